@@ -13,7 +13,7 @@ from test_solvers import assert_optimal, spy
 
 from lrsvm_helpers import datasets, fit_svm, polynomial_kernel, rbf_kernel
 from lrsvm_helpers.kernels import polynomial_features
-from lrsvm_helpers.solvers import free_rows, margin, working_sets
+from lrsvm_helpers.solvers import climbing, margin, working_sets
 from lrsvm_helpers.solvers.margin import MAX_KERNEL_ROWS
 from lrsvm_helpers.solvers.smo import Dual, smo
 
@@ -110,9 +110,9 @@ def test_more_free_rows_than_a_working_set_holds(monkeypatch):
 
 def test_newton_spares_smo_most_of_its_steps(monkeypatch):
     X, y = sample(0, 300, 2)
-    rounds = spy(monkeypatch, Dual, "rising")
+    choices = spy(monkeypatch, Dual, "highest")
     fit_svm(X, y, 100, kernel=rbf_kernel(1))
-    ours, alone = len(rounds), smo(rbf_kernel(1)(X, X), Dual.start(y, 100))
+    ours, alone = len(choices) // 2, smo(rbf_kernel(1)(X, X), Dual.start(y, 100))
     assert len(list(islice(alone, 5 * ours))) == 5 * ours
 
 
@@ -145,17 +145,51 @@ def test_the_rbf_kernel_keeps_small_distances_between_distant_rows():
 
 
 def test_many_free_rows_need_no_factorisation_if_the_kernel_is_narrow(monkeypatch):
-    factorised = spy(monkeypatch, free_rows, "_inverse_root")
+    factorised, choices = spy(monkeypatch, climbing, "walk"), spy(monkeypatch, Dual, "highest")
     X, y = sample(0, 700, 8)
     fit = fit_svm(X, y, 3, kernel=rbf_kernel(1))
     assert np.sum((fit.alpha > 0) & (fit.alpha < 3)) > 600
-    assert max((len(Q) for (Q,) in factorised), default=0) < 300
+    assert factorised == []
+    assert len(choices) < 200
+    assert_optimal(fit, X, y, 3)
 
 
-def test_alphas_within_rounding_of_a_limit_are_at_it(monkeypatch):
-    dusty = Dual(np.array([-2 + 4e-16, 2, 1e-17]), np.zeros(3), np.zeros(3), np.zeros(3))
-    monkeypatch.setattr(margin, "solve_dual", lambda *_: dusty)
-    assert fit_svm([0, 1, 2], [0, 1, 1], 2, kernel=rbf_kernel(1)).alpha.tolist() == [2, 2, 0]
+def test_alphas_within_rounding_of_a_limit_are_at_it():
+    dusty = replace(Dual.start(np.array([0, 1, 1]), 2), signed=np.array([-2 + 4e-16, 2, 1e-17]))
+    assert working_sets._dusted(dusty, 1e-9).signed.tolist() == [-2, 2, 0]
+
+
+def test_tiny_alphas_that_carry_the_scores_are_kept():
+    """Twins of opposite classes sit at C. The other alphas are 1e-12 of that, times a vast K."""
+    X, y = sample(0, 12, 30)
+    X[1], y[:2] = X[0], (0, 1)
+    fit = fit_svm(X, y, 2e4, kernel=polynomial_kernel(5))
+    assert np.any((fit.alpha > 0) & (fit.alpha < 2e-8))
+    assert_optimal(fit, X, y, 2e4, within=1e-2)
+
+
+def test_copies_in_a_long_table_are_fitted_as_one_row(monkeypatch):
+    solved, (X, y) = spy(monkeypatch, margin, "solve_dual"), sample(0, 900, 3)
+    X, weights = X[np.arange(900) % 100], 1 + np.arange(900) % 7
+    fit = fit_svm(X, y, 30, kernel=rbf_kernel(1), weights=weights)
+    assert len(solved[0][1]) == len({(*row, label) for row, label in zip(X, y, strict=True)})
+    assert_optimal(fit, X, y, 30 * weights)
+    signed = fit.alpha * (2 * y - 1)
+    dual = fit.alpha.sum() - signed @ rbf_kernel(1)(X, X) @ signed / 2
+    assert fit.objective == pytest.approx(dual)
+
+
+@pytest.mark.parametrize("digits", [200, 5000])
+def test_about_as_many_free_rows_as_the_kernel_has_features(monkeypatch, digits):
+    """Their matrix is then all but singular, and only a factorisation finishes in good time."""
+    monkeypatch.setattr(working_sets, "FULL_DIGITS", digits)
+    choices, (X, y) = spy(monkeypatch, Dual, "highest"), sample(0, 1500, 11)
+    fit = fit_svm(X, y, 0.1, kernel=polynomial_kernel(3))  # which has 364 features
+    assert 300 < np.sum((fit.alpha > 0) & (fit.alpha < 0.1)) <= 364
+    assert len(choices) < 40_000
+    sz = (2 * y - 1) * ((1 + X @ X.T) ** 3 @ (fit.alpha * (2 * y - 1)) + fit.b)
+    assert sz[fit.alpha < 0.1].min() > 1 - 1e-8
+    assert sz[fit.alpha > 0].max() < 1 + 1e-8
 
 
 def test_features_whose_alphas_lose_their_digits_give_way_to_smo(monkeypatch):

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..kernels import rbf_kernel
 from ..logistic import log_loss
+from ..solvers.gram import Gram
 from ..solvers.margin import fit_svm
 from ..solvers.newton import fit_logistic
 from .many_fits import held_out_scores
@@ -92,21 +93,11 @@ def _curved(X: np.ndarray, y: np.ndarray, fold: np.ndarray) -> Iterator[np.ndarr
         K = np.empty((len(helds), len(GAMMAS), m, m), dtype=np.float32)
         limits = np.zeros((len(helds), len(GAMMAS), len(CS), m))
         for f, held in enumerate(helds):
-            distances = _squared_distances(preparation(X[~held])(X))
+            Z = preparation(X[~held])(X)
             for g, gamma in enumerate(GAMMAS):
-                # Past e^-30 nothing counts, and numbers that nearly underflow are slow.
-                np.exp(np.maximum(-gamma / n * distances, -30), out=K[f, g])
+                K[f, g] = Gram(rbf_kernel(gamma / n), Z, Z).matrix(np.arange(m), np.float32)
             limits[f][..., ~held] = np.outer(CS, balanced(y[~held]))
         z = held_out_scores(K.reshape(-1, m, m), y, limits.reshape(-1, len(CS), m))
         del K  # before the next is made
         for scores, held in zip(z.reshape(len(helds), -1, m), helds, strict=True):
             yield scores[:, held]
-
-
-def _squared_distances(X: np.ndarray) -> np.ndarray:
-    """|u - v|^2 = u.u + v.v - 2 u.v, for each pair of rows. Every gamma shares them."""
-    products = X @ X.T
-    half = products.diagonal() / 2
-    products -= half
-    products -= half[:, None]
-    return -2 * products.astype(np.float32)

@@ -2,10 +2,17 @@
 
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
+from typing import Any
 
 import numpy as np
 
 from ..kernels import Kernel, polynomial, polynomial_features, rbf
+
+
+def recognise(kernel: Kernel) -> dict[str, Any]:
+    """The degree or the gamma of one of the course's kernels. Empty for any other."""
+    ours = getattr(kernel, "func", None) in (rbf, polynomial)
+    return getattr(kernel, "keywords", {}) if ours else {}
 
 
 class Gram:
@@ -13,12 +20,10 @@ class Gram:
 
     def __init__(self, kernel: Kernel, U: np.ndarray, V: np.ndarray) -> None:
         self.U, self.V, self._block = U, V, kernel
-        formula, settings = getattr(kernel, "func", None), getattr(kernel, "keywords", {})
-        self.proven = formula in (rbf, polynomial)
-        self.degree: int | None = settings["degree"] if formula is polynomial else None
-        if degree := self.degree:
+        settings = recognise(kernel)
+        if degree := settings.get("degree"):
             self._block = lambda U, V: _power(U @ V.T + 1, degree)
-        elif formula is rbf:
+        elif settings:
             # -gamma |u - v|^2 = 2 gamma u.v - gamma |u|^2 - gamma |v|^2
             centre, root = V.mean(axis=0), np.sqrt(2 * settings["gamma"])
             U, V = root * (U - centre), root * (V - centre)
@@ -31,23 +36,44 @@ class Gram:
     def matrix(self, rows: np.ndarray, kind: type = float) -> np.ndarray:
         """K among these rows, as this kind of float, with no full-sized copy on the way."""
         K: np.ndarray = np.empty((len(rows), len(rows)), kind)
-        V, run = self.V[rows], max(32, 60_000 // len(rows))
-        for first in range(0, len(rows), run):
-            K[first : first + run] = self._block(self.U[rows[first : first + run]], V)
+        U, V = self.U[rows], self.V[rows]
+        for run in _runs(len(U), len(V)):
+            K[run] = self._block(U[run], V)
         return K
 
     def sums(self, columns: np.ndarray, amounts: np.ndarray) -> np.ndarray:
         """For each row u of U, the sum of amount * K(u, v) over these rows of V."""
-        V, total, run = self.V[columns], np.empty(len(self.U)), max(32, 60_000 // len(columns))
-        for first in range(0, len(total), run):
-            total[first : first + run] = self._block(self.U[first : first + run], V) @ amounts
+        V, total = self.V[columns], np.empty(len(self.U))
+        for run in _runs(len(total), len(V)):
+            total[run] = self._block(self.U[run], V) @ amounts
         return total
+
+
+def among(K: np.ndarray, rows: np.ndarray, kind: type = float) -> np.ndarray:
+    """K[np.ix_(rows, rows)], several times sooner."""
+    Q: np.ndarray = np.empty((len(rows), len(rows)), kind)
+    for run in _runs(len(rows), len(K)):
+        Q[run] = K[rows[run]].take(rows, axis=1)
+    return Q
+
+
+def _runs(m: int, n: int) -> list[slice]:
+    """The rows of an m x n matrix, in runs that stay in the processor's cache."""
+    run = max(32, 60_000 // n)
+    return [slice(first, first + run) for first in range(0, m, run)]
+
+
+def times(K: np.ndarray, v: np.ndarray) -> np.ndarray:
+    """K @ v for a symmetric K, which keeps its precision and is read only where v is not 0."""
+    rows = np.flatnonzero(v)
+    used = rows if 6 * len(rows) < min(len(v), 6000) else slice(None)
+    return (v[used].astype(K.dtype) @ K[used]).astype(float, copy=False)
 
 
 def _exp_of_products(U: np.ndarray, V: np.ndarray) -> np.ndarray:
     K = U @ V.T
-    # Arithmetic that underflows is many times slower, and e^-100 is as good as 0.
-    return np.exp(np.maximum(K, -100, out=K), out=K)
+    # Arithmetic that underflows is many times slower, and e^-50 is as good as 0.
+    return np.exp(np.maximum(K, -50, out=K), out=K)
 
 
 def _power(base: np.ndarray, degree: int) -> np.ndarray:
@@ -56,6 +82,18 @@ def _power(base: np.ndarray, degree: int) -> np.ndarray:
         return base
     even = _power(base * base, degree // 2)
     return even * base if degree % 2 else even
+
+
+def rounding(own: np.ndarray, signed: np.ndarray) -> float:
+    """About the most that rounding puts into a score, if that is bearable. `own` holds K(x, x)."""
+    lengths = np.sqrt(np.abs(own))
+    noise = float(1e-16 * lengths.max() * (lengths @ np.abs(signed)))
+    if not noise < 1e-3:
+        raise ValueError(
+            "Rounding in the kernel's large values hides the optimum. "
+            "Standardise the features, or lower C or the degree."
+        )
+    return noise
 
 
 def few_features(X: np.ndarray, degree: int | None) -> np.ndarray | None:

@@ -9,11 +9,10 @@ from ..kernels import Kernel
 from ..svm import hinge
 from .checks import Columns, as_examples, as_prices
 from .coordinates import WorkingCopy
-from .gram import Gram, few_features, refuse_false_kernel
+from .gram import Gram, few_features, recognise, refuse_false_kernel, rounding
 from .long_tables import solve_long
 from .models import KernelSVM, LinearSVM
-from .ties import snapped
-from .working_sets import rounding, solve_dual
+from .working_sets import solve_dual
 
 MAX_KERNEL_ROWS = 50_000
 
@@ -67,20 +66,36 @@ def _fit_kernel(
             "compares rows in pairs, so twice the rows take about four times as long. "
             "Fit a sample, or leave the kernel out."
         )
-    gram = Gram(kernel, X, X)
-    if not gram.proven:
+    if not (settings := recognise(kernel)):
         refuse_false_kernel(kernel, X)
     with np.errstate(all="ignore"):  # an overflow is refused in words
-        alpha, stretch, b, value = _by_features(X, y, C, gram.degree) or _by_smo(gram, y, C)
+        alpha, stretch, b, value = _by_features(X, y, C, settings.get("degree")) or _by_smo(
+            kernel, X, y, C
+        )
     signed = (stretch * alpha * (2 * y - 1))[alpha > 0]
     return KernelSVM(columns, b, alpha, value, kernel, X[alpha > 0], signed)
 
 
-def _by_smo(gram: Gram, y: np.ndarray, C: np.ndarray) -> tuple[np.ndarray, float, float, float]:
+def _by_smo(
+    kernel: Kernel, X: np.ndarray, y: np.ndarray, C: np.ndarray
+) -> tuple[np.ndarray, float, float, float]:
     """alpha, and what _finish gives."""
-    dual = solve_dual(gram, y, C)
-    z = 2 * y - 1 - dual.wanted
-    return snapped(np.abs(dual.signed), C), *_finish(z, dual.signed @ z, y, C)
+    first, place = _distinct(X, y)
+    total = np.bincount(place, C)
+    dual = solve_dual(Gram(kernel, X[first], X[first]), y[first], total)
+    z = 2 * y[first] - 1 - dual.wanted
+    return C * (np.abs(dual.signed) / total)[place], *_finish(z, dual.signed @ z, y[first], total)
+
+
+def _distinct(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One row to stand for each lot of copies, and each row's lot. A short table is left as it is.
+
+    Copies act as one row with their total C. Kept apart, they would make the dual flat.
+    """
+    if len(X) <= 500 or len(np.unique(X @ np.cos(np.arange(X.shape[1])))) == len(X):
+        return np.arange(len(X)), np.arange(len(X))
+    found = np.unique(np.column_stack([X, y]), axis=0, return_index=True, return_inverse=True)
+    return found[1], found[2].ravel()
 
 
 def _by_features(

@@ -15,6 +15,7 @@ When no pair can gain, the rows agree on a bias, and that is the optimum.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -53,21 +54,39 @@ class Dual:
         """True where 0 < alpha < C."""
         return (self.low < self.signed) & (self.signed < self.high)
 
+    def bias(self) -> float:
+        """What the free rows want, or failing those the middle of the disagreement."""
+        if len(wishes := self.wanted[self.free()]):
+            return float(wishes.sum() / len(wishes))
+        return float(self.rising().max() + self.falling().min()) / 2
+
+    def highest(self, values: np.ndarray) -> Any:
+        """The row with the highest value. `compare` swaps this to run many fits side by side."""
+        return values.argmax()
+
 
 def smo(K: np.ndarray, dual: Dual, tolerance: float = 1e-9) -> Iterator[tuple[int, int]]:
     """Improve one pair after another, and yield each, until the rows agree on a bias."""
-    own = K.diagonal().copy()
+    signed, wanted, low, high = dual.signed, dual.wanted, dual.low, dual.high
+    own, zero = np.array(K.diagonal()), np.zeros_like(wanted)
+    twins = np.full_like(own, 1e-30)  # equal rows have no bend, and we divide by it
+    # A row with no room in one direction carries a handicap, so that it is never chosen.
+    vast = np.finfo(wanted.dtype).max
+    no_rise, no_fall = vast * (signed >= high), vast * (signed <= low)
     while True:
-        i = dual.rising().argmax()
+        i = dual.highest(wanted - no_rise)
+        K_i = K[i]
         # Moving t from row j to row i gains t * slope[j] - t^2 * bend[j] / 2.
-        slope = np.maximum(dual.wanted[i] - dual.falling(), 0)
-        if slope[slope.argmax()] <= tolerance:
+        slope = np.maximum(wanted[i] - wanted - no_fall, zero)
+        if slope.max() <= tolerance:
             return
-        bend = np.maximum(own[i] + own - 2 * K[i], 1e-30)  # it is 0 between twin rows
-        j = (slope * slope / bend).argmax()
-        room_i, room_j = dual.high[i] - dual.signed[i], dual.signed[j] - dual.low[j]
-        t = min(slope[j] / bend[j], room_i, room_j)
-        dual.signed[i] = dual.high[i] if t == room_i else dual.signed[i] + t
-        dual.signed[j] = dual.low[j] if t == room_j else dual.signed[j] - t
-        dual.wanted -= t * (K[i] - K[j])
-        yield int(i), int(j)
+        bend = np.maximum(own[i] + own - 2 * K_i, twins)
+        j = dual.highest(slope * slope / bend)
+        room = np.minimum(high[i] - signed[i], signed[j] - low[j])
+        t = np.minimum(slope[j] / bend[j], room)
+        signed[i] += t
+        signed[j] -= t
+        wanted -= t * (K_i - K[j])
+        no_rise[i], no_fall[i] = vast * (signed[i] >= high[i]), 0
+        no_fall[j], no_rise[j] = vast * (signed[j] <= low[j]), 0
+        yield i, j
