@@ -52,7 +52,7 @@ def test_a_value_far_from_the_training_rows_gets_a_remark():
     new = penguins().predict_file(file("a,4700,Dream,200", "b,6500,Biscoe,13", "c,47000,,18"))
     far = "is far outside the training rows' range"
     both = f"'island' is missing; 'body_mass_g' {far}"
-    assert new.rows.remarks == [f"'bill_depth_mm' {far}", "", both]
+    assert new.remarks == [f"'bill_depth_mm' {far}", "", both]
     assert f"'body_mass_g' {far}: line 4." in str(new)
 
 

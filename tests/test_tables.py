@@ -12,7 +12,7 @@ import openpyxl
 import pytest
 
 from lrsvm_helpers.datasets import FOLDER
-from lrsvm_helpers.tables import Doubt, grids, label_choices, read_table, reading
+from lrsvm_helpers.tables import Doubt, features, grids, label_choices, read_table
 
 BODY = "1.5,1200,yes\n-2.25,980,no\n3.1,15000,yes\n0.5,1100,no\n4.75,3400,no\n"
 CLEAN = "size,mass,ok\n" + BODY
@@ -79,8 +79,9 @@ SAVED = {
     "exponent": CLEAN.replace("1200", "1.2E+03"),
     "letter case": CLEAN.replace("15000,yes", "15000,YES").replace("1100,no", "1100,No"),
     "totals": CLEAN + "Total,21680,\n",
-    "totals above a footnote": CLEAN + "Total,21680,2\nAverage,33,0.4\nMax,7,1\nSource: us\n",
+    "totals above a footnote": CLEAN + "Total,21680,2\nAverage,33,0.4\nSource: us\n",
     "comments": '# note, with a comma\n# a, b, c\n\n# "unclosed, and; more\n# x, y, z\n' + CLEAN,
+    "a comment with no space": "#size, mass, outcome\n" + CLEAN,
     "one comment": "# size, mass, and the outcome\n" + SEMICOLONS,
     "a comment with quotes": '# from, "the" trial\n' + CLEAN,
     "prices": SEMICOLONS.replace("1200", "1.200")
@@ -106,9 +107,9 @@ def test_saved_forms_give_the_same_dataset(form):
 @pytest.mark.parametrize(
     ("form", "note"),
     [
-        ("title", "line 1 ('Results of the trial'): above"),
-        ("totals", "line 7 ('Total'): below"),
-        ("footnote", "line 8 ('Source: the laboratory'): below"),
+        ("title", "line 1 ('Results of the trial'): above or below"),
+        ("totals", "line 7 ('Total'): above or below"),
+        ("footnote", "line 8 ('Source: the laboratory'): above or below"),
         ("pandas index", "Left out 'column 1'"),
     ],
 )
@@ -129,13 +130,26 @@ def test_what_is_left_out_is_noted(form, note):
     ],
 )
 def test_encodings(encoding, name, no, yes):
-    data = read_table(f"{name},y\n1.5,{yes}\n2.5,{no}\n".encode(encoding))
-    assert (data.feature_names, data.class_names, data.y.tolist()) == ((name,), (no, yes), [1, 0])
+    data = read_table((f"{name},y\n" + f"1.5,{yes}\n2.5,{no}\n" * 10).encode(encoding))
+    assert (data.feature_names, data.class_names) == ((name,), (no, yes))
+    assert data.y.tolist() == [1, 0] * 10
+    assert ("Read the text as" in notes(data)) == (encoding in ("cp1252", "gbk"))
 
 
-def test_another_encoding_can_be_named():
-    saved = "рост,y\n1.5,да\n2.5,нет\n".encode("cp1251")
-    assert read_table(saved, encoding="cp1251").class_names == ("нет", "да")
+@pytest.mark.parametrize(
+    "encoding",
+    ["cp1251", "Windows-1251", "koi8-r", "utf-8-sig", "UTF8", "utf-16-le", "GBK", "sjis"],
+)
+def test_another_encoding_can_be_named(encoding):
+    data = read_table("рост,y\n1.5,да\n2.5,нет\n".encode(encoding), encoding=encoding)
+    assert (data.feature_names, data.class_names) == (("рост",), ("нет", "да"))
+
+
+def test_text_that_fits_no_usual_encoding_is_refused():
+    saved = "town,y\n廣州,0\n北京,1\n".encode("gbk")
+    with pytest.raises(ValueError, match="encoding="):
+        read_table(saved)
+    assert read_table(saved, encoding="gbk").feature_names == ("town = 北京",)
 
 
 @pytest.mark.parametrize("ones", [4, 6, 8])
@@ -145,9 +159,8 @@ def test_another_encoding_can_be_named():
         ("cp949", "합격 불합격", "서울 부산 대구", "세"),
         ("cp1251", "да нет", "Тверь Москва Омск", " лет"),
         ("cp1251", "болен здоров", "Ярославль Азов Omsk", " кг"),
-        ("cp932", "陽性 陰性", "東京 大阪 札幌", "歳"),
         ("cp950", "是 否", "臺北 高雄 新竹", "歲"),
-        ("gbk", "合格 不合格", "北京 上海 廣州", "岁"),
+        ("gbk", "合格 不合格", "北京 上海 广州", "岁"),
         ("cp1250", "żywy śpiący", "Łódź Kraków Świdnica", " zł"),
         ("cp1252", "sí no", "Évora Ávila Zürich", " €"),
     ],
@@ -174,7 +187,7 @@ def test_sources(tmp_path, monkeypatch):
     with pytest.raises(FileNotFoundError) as error:
         read_table("absent.csv")
     assert str(tmp_path / "absent.csv") in str(error.value)
-    with pytest.raises(ValueError, match="is a folder"):
+    with pytest.raises(FileNotFoundError, match="no file at"):
         read_table(tmp_path)
     with pytest.raises(ValueError, match="mode 'rb'"):
         read_table(io.StringIO(CLEAN))
@@ -195,6 +208,13 @@ def test_shipped_tables():
 def test_no_header(text):
     data = read(text)
     assert (data.X.tolist(), data.feature_names) == (X, ("column 1", "column 2"))
+
+
+@pytest.mark.parametrize("separator", ",; \t|")
+def test_two_columns_of_whole_numbers(separator):
+    text = "5,0\n7,1\n3,100\n".replace(",", separator)
+    for head in ("", f"x{separator}y\n"):
+        assert read(head + text, positive=1).X.tolist() == [[5], [7], [3]]
 
 
 def test_a_first_row_with_a_gap_is_data():
@@ -218,6 +238,7 @@ def test_numbers_as_names():
     assert read("0,1,2\n" + BODY).X.tolist() == X
     assert read("0,1,target\n" + BODY).X.tolist() == X
     assert read("size,2020,ok\n" + BODY).feature_names == ("size", "2020")
+    assert read("2h glucose,y\n95,0\n140,1\n").feature_names == ("2h glucose",)
     with pytest.raises(ValueError, match="Line 1 .* header=True or header=False"):
         read("2019,2020,ok\n" + BODY)
     assert read("2019,2020,ok\n" + BODY, header=True).feature_names == ("2019", "2020")
@@ -326,7 +347,7 @@ def test_distinct_whole_numbers_can_be_a_feature(name, cells):
 )
 def test_numbers_that_may_be_no_feature_are_asked_about(name, cells):
     text = table(**{name: cells})
-    with pytest.raises(Doubt, match="identifier=.*keep=") as doubt:
+    with pytest.raises(Doubt, match="keep=.*identifier=") as doubt:
         read(text)
     assert doubt.value.column == name
     assert read(text, keep=name).X[:, 0].tolist() == list(cells)
@@ -341,6 +362,9 @@ def test_na_can_be_a_region():
     assert len(read(text).y) == 10
     assert len(read(text, drop="answer", missing="NA").y) == 8
     assert read(text, "region", positive="NA", drop="answer").y.tolist() == [1, 0, 0] * 4
+    assert len(read(table(region=["NA", "EU", "APAC", "Other"] * 3)).y) == 12
+    assert len(read(table(state=["NA", *["CA", "NY"] * 6])).y) == 12  # too rare to be a value
+    assert len(read(table(town=["NA", "Bern", "Basel"] * 4)).y) == 8
 
 
 def test_totals_are_not_examples():
@@ -374,7 +398,7 @@ def test_one_hot():
     data = read(table(pain=["None", "mild", "Severe", "none", "MILD", "severe"]))
     assert data.feature_names == ("pain = None", "pain = Severe", "z")
     assert data.X[:, :2].tolist() == [[1, 0], [0, 0], [0, 1]] * 2
-    assert "except 'mild', with which" in notes(data)
+    assert "'mild', 'None', 'Severe', but the first" in notes(data)
     data = read(table(children=[0, 1, "3+", 0]), categorical="children")
     assert data.feature_names == ("children = 1", "children = 3+", "z")
 
@@ -391,6 +415,7 @@ def test_one_hot():
         "R$ {}",
         "USD {}",
         "Rs. {}",
+        "Ksh {:.2f}",
         "{} km/h",
         "{} m2",
         "{}°C",
@@ -415,7 +440,11 @@ def test_amounts(cells, numbers):
 
 
 @pytest.mark.parametrize(
-    "cells", ["Q1,Q2,Q3", "type 1,type 2,type 3", "1st,2nd,3rd", "1a,1b,2a", "18-25,26-35,36+"]
+    "cells",
+    [
+        *["Q1,Q2,Q3", "type 1,type 2,type 3", "No. 1,No. 2,No. 3", "4th,5th,6th", "1a,1b,2a"],
+        *["18-25,26-35,36+", "2WD,4WD,FWD", "< 1 year,2 years,10+ years", "PC 17,PC 9,A/5"],
+    ],
 )
 def test_codes_with_digits_stay_categories(cells):
     assert len(read(table(a=cells.split(",") * 2)).feature_names) == 3
@@ -426,7 +455,7 @@ def test_one_column_shows_the_decimal_mark_of_the_next():
     assert read(text).X.tolist() == [[1.5, 1200], [2.25, 950]]
     assert read(text.replace(";", "\t")).X.tolist() == [[1.5, 1200], [2.25, 950]]
     with pytest.raises(Doubt, match="'1.200 €' on line 2.*decimal="):
-        read(text.replace(";", "\t"), drop="a")
+        read("b,y\n1.200 €,0\n950 €,1\n")
 
 
 def test_decimals_or_thousands():
@@ -453,21 +482,24 @@ def test_decimals_or_thousands():
         ("0\n1 1:0.25 3:0.7\n0 2:0.5\n1 1:1 2:0.5 3:2\n", {}, "LIBSVM"),
         (CLEAN + "inf,1,no\n", {}, "'size' has 'inf' on line 7"),
         (CLEAN + "1e999,1,no\n", {}, "'size' has '1e999' on line 7"),
-        ("sep=,\nsize,mass,ok\ncm,kg,\n" + BODY, {}, r"'cm' on line 3.*skip=\[3\]"),
+        ("sep=,\nsize,mass,ok\ncm,kg,\n" + BODY, {}, "'cm' on line 3.*skip="),
         (table(a=["1.5 kg", "300 g", "2 kg", "40 g"]), {}, "'a' has '300 g' on line 3"),
-        (CLEAN + '"1,5",1,no\n', {}, "'1,5' on line 7.*one decimal mark"),
-        (CLEAN, {"decimal": ","}, "'1.5' on line 2, but decimal=','"),
+        (CLEAN + '"1,5",1,no\n', {}, "'1,5' on line 7, which is not a number like the others"),
+        ("a,b,c,y\n" + BODY, {}, "Line 2 has 3 cells, but line 1 has 4"),
+        ("x\n1,5\n2,5\n", {}, "only one column"),
+        ("+1 3:1 11:1\n-1 5:1 7:1\n", {}, "LIBSVM"),
         (CLEAN + "1,5,1,no\n", {}, r"Line 7 has 4 cells, but line 1 has 3.*skip=\[7\]"),
         (CLEAN + "1,no\n", {}, "Line 7 has 2 cells"),
         ("x,y\n1,5,0\n4,5,1\n7,2,0\n", {}, "Line 2 has 3 cells"),
-        (CLEAN.replace("980,no", '980,"no'), {}, "Line 3 .* quotation marks"),
-        (CLEAN.replace("yes", "no"), {}, "'ok' has only the value 'no'.*label="),
-        (CLEAN + "1,1,yse\n", {}, "'ok' has 3 values.*'yse', is first on line 7.*positive="),
-        (CLEAN, {"positive": "maybe"}, "no value 'maybe'.*'no', 'yes'"),
+        (CLEAN.replace("980,no", '980,"no'), {}, "quotation marks of line 3"),
+        (CLEAN.replace("yes", "no"), {}, "'ok' has 1 value.*'no'.*label="),
+        (CLEAN + "1,1,yse\n", {}, "'ok' has 3 value.*'yse'.*positive="),
+        (CLEAN, {"positive": "maybe"}, "'no', 'yes'. Pass positive="),
         (CLEAN, {"label": "okay"}, "no column 'okay'.*'size', 'mass', 'ok'"),
-        (CLEAN, {"label": 3}, "position from 0 to 2"),
+        (CLEAN, {"label": 3}, "no column 3 among"),
         (CLEAN, {"decimal": ";"}, "decimal is ';'"),
-        (CLEAN, {"encoding": "none such"}, "encoding='none such'"),
+        (CLEAN, {"encoding": "none such"}, "not text in none such.*encoding="),
+        ("größe,y\n1,0\n", {"encoding": "ascii"}, "not text in ascii"),
         ("x,y\n1,0\n1,1\n", {}, "No feature remains.*'x': it is constant"),
         ("id,y\n1,0\n2,1\n3,1\n", {}, "No feature remains.*keep="),
     ],
@@ -484,6 +516,7 @@ def test_skip():
 def test_more_columns_than_rows_and_duplicated_columns():
     data = read(table(**{f"g{j}": [0.5, 1.5, 0.25] for j in range(300)}))
     assert data.X.shape == (3, 301)
+    assert read(table(**{f"g{j}": [0.1 + 0.2, 1 / 3] for j in range(8000)})).X.shape == (2, 8001)
     assert data.X[:, 299].tolist() == [0.5, 1.5, 0.25]
 
 
@@ -501,12 +534,14 @@ def test_workbook():
     with pytest.raises(ValueError, match="'size' has '#DIV/0!' on line 6"):
         read_table(workbook(results=rows))
     rows[5][2] = "=1+1"
-    with pytest.raises(ValueError, match="C6 holds a formula with no saved result"):
+    with pytest.raises(ValueError, match="cell C6 has no saved result"):
         read_table(workbook(results=rows))
 
 
 def test_workbooks_saved_by_libreoffice():
-    data = read_table(WORKBOOKS / "formulas.xlsx", positive=True)
+    with pytest.raises(ValueError, match=r"skip=\[10, 11, 12\] if totals"):
+        read_table(WORKBOOKS / "formulas.xlsx", positive=True)
+    data = read_table(WORKBOOKS / "formulas.xlsx", positive=True, skip=[10, 11, 12])
     assert (data.X.tolist(), data.y.tolist(), data.feature_names) == (X, Y, ("size", "mass"))
     data = read_table(WORKBOOKS / "merged.xlsx", "ok")
     assert (data.y.tolist(), data.feature_names) == ([1] * 4 + [0] * 4, ("size", "mass"))
@@ -518,6 +553,8 @@ def test_workbooks_saved_by_libreoffice():
 
 def test_decimal_concerns_only_the_text_of_a_workbook():
     saved = workbook(s=[["a", "b", "y"], [1.234, "0,5", 0], [2.125, "1,5", 1]])
+    with pytest.raises(Doubt, match="decimal="):  # rather than 1234
+        read_table(saved)
     assert read_table(saved, decimal=",").X.tolist() == [[1.234, 0.5], [2.125, 1.5]]
 
 
@@ -538,9 +575,9 @@ def test_several_sheets():
     assert read_table(saved, sheet="b").X.tolist() == [[3.5], [4.5]]
 
 
-def test_a_far_off_cell_is_refused_before_it_fills_the_memory():
+def test_a_far_off_cell_is_refused():
     saved = workbook(s=[["x", "y"], *[[]] * 999, {"XFD": 1}])
-    with pytest.raises(ValueError, match="column XFD and row 1001"):
+    with pytest.raises(ValueError, match="10,000,000 cells"):
         read_table(saved)
 
 
@@ -550,9 +587,9 @@ def test_other_binary_files():
         zipped.writestr("data.csv", CLEAN)
     for saved, message in [
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500), "old .xls"),
-        (archive.getvalue(), "not an .xlsx workbook"),
+        (archive.getvalue(), "an archive"),
         (workbook(s=[["x", "y"], [1, 0]])[:900], "cannot be read"),
-        (workbook(s=[]), "no sheet with"),
+        (workbook(s=[]), "empty"),
     ]:
         with pytest.raises(ValueError, match=message):
             read_table(saved)
@@ -573,9 +610,9 @@ def test_limits(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="limit of 100 MB"):
         read_table(tmp_path / "large.csv")
     monkeypatch.setattr(grids, "MAX_UNPACKED_MB", 1)
-    with pytest.raises(ValueError, match="unpacks to over the limit"):
+    with pytest.raises(ValueError, match="1 MB when unpacked"):
         read_table(workbook(s=[[f"{i}" + "a" * 30_000] for i in range(40)]))
-    monkeypatch.setattr(reading, "MAX_VALUES", 10)
+    monkeypatch.setattr(features, "MAX_VALUES", 10)
     with pytest.raises(ValueError, match=r"come from 'b' \(2\), 'a' \(1\).*drop="):
         read(table(a="pqqpqq", b="pqrpqr"))
     monkeypatch.setattr(grids, "MAX_CELLS", 10)

@@ -47,10 +47,10 @@ def test_the_table_keeps_rows_with_gaps(data):
     assert_array_equal(table.X, [*rows, [0.5, 0, 0, 800]])
     assert (table.y.tolist(), table.lines.tolist()) == ([1, 0, 1, 0, 0], [2, 3, 4, 6, 8])
     assert table.features[:2] == (Feature("mass", "kg"), Feature("town", "", "Genève", "Bern"))
-    kinds = [role.kind for role in table.roles.values()]
-    assert kinds == ["identifier", "feature", "category", "feature", "label"]
+    assert list(table.roles.values()) == ["identifier", "feature", "category", "feature"]
     assert table.groups is None
-    assert "1 of the 3 'no' rows and 1 of the 2 'yes' rows" in " ".join(data.notes)
+    assert "Left out line 7: it has no label." in data.notes
+    assert "By class: 1 of 3 'no', 1 of 2 'yes'" in " ".join(data.notes)
 
 
 @pytest.mark.parametrize(("last", "complete"), [("7,8", 1), (",8", 0)])
@@ -90,13 +90,8 @@ def same_groups(data, who):
 
 
 @pytest.mark.parametrize(("shuffled", "mixed"), [(False, False), (True, False), (True, True)])
-@pytest.mark.parametrize(
-    ("name", "form"),
-    [
-        *[(n, f) for n in ("patient", "patient_id", "Subject") for f in ("P{:02}", "{}")],
-        ("mouse", "M{}"),
-    ],
-)
+@pytest.mark.parametrize("form", ["P{:02}", "{}"])
+@pytest.mark.parametrize("name", ["patient", "patient_id", "Subject"])
 def test_a_repeated_identifier_groups_the_rows(name, form, shuffled, mixed):
     text, who = visits(name, form, shuffled, mixed)
     data = read(text)
@@ -105,13 +100,14 @@ def test_a_repeated_identifier_groups_the_rows(name, form, shuffled, mixed):
 
 
 @pytest.mark.parametrize(("shuffled", "mixed"), [(False, False), (True, False), (False, True)])
-def test_numbers_that_may_stand_for_individuals_are_asked_about(shuffled, mixed):
-    text, who = visits("mouse", "{}", shuffled, mixed)
+@pytest.mark.parametrize("form", ["M{}", "{}"])
+def test_values_that_may_stand_for_individuals_are_asked_about(form, shuffled, mixed):
+    text, who = visits("mouse", form, shuffled, mixed)
     with pytest.raises(Doubt) as doubt:
         read(text)
     assert pickle.loads(pickle.dumps(doubt.value)).column == "mouse"
     assert same_groups(read(text, identifier="mouse"), who)
-    assert read(text, keep="mouse").X[:, 0].tolist() == (who + 1).tolist()
+    assert read(text, keep="mouse").X.shape == (400, 2 if form == "{}" else 40)
     assert read(text, categorical="mouse").X.shape == (400, 40)
 
 
@@ -141,6 +137,18 @@ def test_ordinary_columns_that_repeat_make_no_groups():
     )
     data = read("age,store,subject,y\n" + "".join(rows))
     assert data.X.shape == (400, 1 + 19 + 2) and table_of(data).groups is None
+
+
+def test_too_many_categories_that_each_keep_to_one_label_make_groups():
+    who = np.arange(320) % 80
+    data = read("name,x,y\n" + "".join(f"{p}th,{i}.5,{p % 2}\n" for i, p in enumerate(who)))
+    assert data.feature_names == ("x",) and same_groups(data, who)
+
+
+def test_of_several_identifiers_the_individual_makes_the_groups():
+    text, who = visits("patient_id", "{}")
+    others = ["site_id,visit_id", *(f"{p % 4},{i % 10}" for i, p in enumerate(who))]
+    assert same_groups(read("\n".join(map(",".join, zip(others, text.split(), strict=True)))), who)
 
 
 def test_several_identifiers_link_rows_in_chains():
@@ -179,21 +187,32 @@ def test_one_new_row_however_it_is_saved(recipe, saved):
 def test_gaps_and_unseen_categories_in_new_rows(recipe):
     new = recipe.read("who;mass;town;price\n=A1;-;Basel;1.300\n\nB;1,5;Genève;5\n".encode())
     assert_array_equal(new.X, [[NAN, NAN, NAN, 1300], [1.5, 1, 0, 5]])
-    assert (new.header, new.lines.tolist()) == (["who", "mass", "town", "price"], [2, 4])
-    assert new.cells.tolist() == [["=A1", "-", "Basel", "1.300"], ["B", "1,5", "Genève", "5"]]
-    unseen = "'town' is 'Basel', which the first file did not have"
-    assert new.remarks == [f"'mass' is missing; {unseen}", ""]
-    assert f"{unseen}: line 2." in new.notes
-    assert (new.separator, new.decimal) == (";", ",")
+    assert new.table.lines.tolist() == [2, 4]
+    assert {said: rows.tolist() for said, rows in new.remarks.items() if rows.any()} == {
+        "'mass' is missing": [True, False],
+        "'town' has a value that the first file did not have ('Basel')": [True, False],
+    }
+
+
+def test_na_in_new_rows_means_what_it_did_in_the_first_file():
+    rows = "NA,NA,0\nEU,Bern,1\nAPAC,Basel,0\nEU,Basel,1\n"
+    recipe = table_of(read("region,town,y\n" + rows * 2)).recipe
+    assert_array_equal(recipe.read(b"region,town\nNA,NA\n").X, [[0, 1, NAN]])
+
+
+def test_a_bare_number_is_not_taken_for_a_percentage():
+    recipe = table_of(read("rate,y\n5%,0\n7%,1\n")).recipe
+    with pytest.raises(ValueError, match="unit was '%'"):
+        recipe.read(b"rate\n0.05\n")
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("mass;town\n1;Bern\n", "no column 'price'.*columns are 'mass', 'town'"),
-        ("1;Bern;2\n3;Bern;4\n", "no column 'mass', 'town', 'price'"),
+        ("mass;town\n1;Bern\n", "no column 'price' among 'mass', 'town'"),
+        ("1;Bern;2\n3;Bern;4\n", "no column 'mass'"),
         ("mass;town;price\n", "no rows of data"),
-        ("mass;town;price\n300 g;Bern;5\n", "'300 g' on line 2, but .* in 'kg'"),
+        ("mass;town;price\n300 g;Bern;5\n", "'300 g' on line 2, but .* unit was 'kg'"),
         ("mass;town;price\nheavy;Bern;5\n", r"'heavy' on line 2.*not data\.$"),
         ("mass\ttown\tprice\n2\tBern\t1.300\n", "decimals or thousands"),
     ],
@@ -209,7 +228,7 @@ def test_new_rows_of_one_column():
     assert recipe.read(b"dose in mg\n1.5\n2\n").X.tolist() == [[1.5], [2]]
 
 
-def test_a_last_row_that_starts_with_a_known_category_is_data():
+def test_no_new_row_is_taken_for_a_total_or_a_footnote():
     recipe = table_of(read("rating,x,y\n" + "average,1.5,0\ngood,2.5,1\n" * 2)).recipe
     assert_array_equal(recipe.read(b"rating,x\naverage,3\ngood,\n").X, [[0, 3], [1, NAN]])
 
@@ -218,7 +237,7 @@ def test_new_rows_go_by_position_if_the_first_file_had_no_names():
     recipe = table_of(read("1,0.5,7\n0,1.5,9\n1,2.5,4\n", label=0)).recipe
     for saved in (b"3.5,6\n", b"1,3.5,6\n"):
         assert recipe.read(saved).X.tolist() == [[3.5, 6]]
-    with pytest.raises(ValueError, match="needs its 2 columns"):
+    with pytest.raises(ValueError, match="must be column 2, column 3"):
         recipe.read(b"1,2,3,4\n")
 
 

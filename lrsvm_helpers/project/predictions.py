@@ -2,7 +2,7 @@
 
 import csv
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from io import StringIO
 from itertools import count
 from os import PathLike
@@ -35,36 +35,48 @@ class Predictions:
         """Each row's class, by name."""
         return np.array(self.class_names)[(self.probability >= self.threshold).astype(int)]
 
+    @property
+    def remarks(self) -> list[str]:
+        """For each row, any reasons to doubt its prediction."""
+        said: list[list[str]] = [[] for _ in self.probability]
+        for remark, rows in self.rows.remarks.items():
+            for i in np.flatnonzero(rows):
+                said[i].append(remark)
+        return ["; ".join(remarks) for remarks in said]
+
     def __repr__(self) -> str:
         ones, (zero, one) = np.sum(self.probability >= self.threshold), self.class_names
         counts = (
             f"Of {len(self.probability):,} row(s), the {self.model} model calls {ones:,} “{one}” "
             f"and {len(self.probability) - ones:,} “{zero}”, at a threshold of {self.threshold:g}."
         )
-        return "\n".join([counts, *self.rows.notes])
+        table, remarks = self.rows.table, self.rows.remarks.items()
+        where = [f"{said}: line {some(table.lines[rows])}." for said, rows in remarks if rows.any()]
+        return "\n".join([counts, *table.notes, *where])
 
     def as_csv(self) -> bytes:
         """The file's own rows, each followed by its class, its probability and any remark."""
-        rows = self.rows
+        table = self.rows.table
+        decimal = "," if table.marks == {","} else "."
         added = {
             "predicted": self.predicted.tolist(),
             f"probability of {self.class_names[1]}": [
-                f"{p:.6f}".replace(".", rows.decimal) for p in self.probability
+                f"{p:.6f}".replace(".", decimal) for p in self.probability
             ],
         }
-        if any(rows.remarks):
-            added["remarks"] = rows.remarks
-        header = list(rows.header)
+        if any(remarks := self.remarks):
+            added["remarks"] = remarks
+        header = list(table.columns)
         for name in added:
             while name in header:
                 name = f"new {name}"
             header.append(name)
         # Where the decimal mark is a comma, spreadsheets expect semicolons.
-        text, semicolons = StringIO(), rows.decimal == "," or rows.separator == ";"
+        text, semicolons = StringIO(), decimal == "," or table.separator == ";"
         writer = csv.writer(text, delimiter=";" if semicolons else ",", quoting=csv.QUOTE_ALL)
         writer.writerow(map(_as_text, header))
-        for cells, *ours in zip(rows.cells.tolist(), *added.values(), strict=True):
-            writer.writerow(map(_as_text, [*cells, *ours]))
+        columns = [*(cells for _, cells in table.columns.values()), *added.values()]
+        writer.writerows(map(_as_text, row) for row in zip(*columns, strict=True))
         return text.getvalue().encode("utf-8-sig")  # without the mark, Excel guesses the encoding
 
     def save(self, path: str | PathLike[str] = "predictions.csv") -> Path:
@@ -85,13 +97,8 @@ def remark_on_far_values(rows: NewRows, result: "Comparison") -> NewRows:
     low, high = result.train.X.min(axis=0), result.train.X.max(axis=0)
     scaled = (rows.X - result.scale.mean) / result.scale.spread  # not reined in
     far = ((scaled < 2 * low - high) | (scaled > 2 * high - low)) & ~result.yes_or_no
-    remarks, notes = list(rows.remarks), list(rows.notes)
-    for j in np.flatnonzero(far.any(axis=0)):
-        said = f"{result.features[j].column!r} is far outside the training rows' range"
-        notes.append(f"{said}: line {some(rows.lines[far[:, j]])}.")
-        for i in np.flatnonzero(far[:, j]):
-            remarks[i] = f"{remarks[i]}; {said}".removeprefix("; ")
-    return replace(rows, remarks=remarks, notes=tuple(notes))
+    said = (f"{f.column!r} is far outside the training rows' range" for f in result.features)
+    return rows._replace(remarks=rows.remarks | dict(zip(said, far.T, strict=True)))
 
 
 def _as_text(cell: str) -> str:

@@ -158,8 +158,9 @@ class Workbench:
         try:
             data = read_table(self.file.source, **keywords)
             if table := table_of(data):
-                kinds = {name: table.roles[name].kind for name in others}
-                roles = {n: kind.replace("left out", "leave out") for n, kind in kinds.items()}
+                roles = {
+                    n: role.replace("left out", "leave out") for n, role in table.roles.items()
+                }
             self.summary.value = page.as_html(self._describe(data), page.GOOD)
             self.data = data
         except Doubt as error:

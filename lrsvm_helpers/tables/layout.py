@@ -1,174 +1,148 @@
 """Where the table lies in a grid: its names and its rows, without titles, footnotes or totals."""
 
+import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count
 from numbers import Integral
-from operator import countOf
 from statistics import mode
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .columns import MISSING, Column, Marks, is_number, marks_shown, unit_of
-from .grids import BLOCK, COMMENT, Grid
-from .words import key, meanings, says, some, spelling
+from .columns import Column, holds_numbers, marks_of, split
+from .grids import Grid
+from .words import YES, key, keys, says, several, some, spelling
 
-TOTAL = r"(?:(?:grand |sub)?totals?|sum|mean|average|avg|summe|gesamt|合计|总计|平均)(?: ?[.:(].*)?"
+MISSING = {"", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
+TOTAL = r"(?:(?:grand |sub)?totals?|sum|mean|average|summe|gesamt|合计|总计|平均):?"
 
 
-@dataclass(frozen=True, eq=False)
-class Sheet:
-    """The rows of a grid that are data, and the position and heading of each column by name."""
+class Sheet(NamedTuple):
+    """The rows that are data. `columns` has each column's heading and cells, by name."""
 
-    grid: Grid
-    rows: slice
-    columns: dict[str, tuple[int, str | None]]
+    columns: dict[str, tuple[str, np.ndarray]]
+    lines: np.ndarray
     missing: set[str]  # the cells that mark a gap, besides the usual ones
-
-    @property
-    def lines(self) -> np.ndarray:
-        return self.grid.lines[self.rows]
-
-    def cells(self, name: str) -> Iterator[str]:
-        return self.grid.column(self.columns[name][0], self.rows)
-
-    def column(self, name: str, values: Iterable[str] = ()) -> Column:
-        """`values` are cells that do not count as gaps in this column."""
-        gaps = (MISSING | self.missing).difference(values)
-        position = defaultdict(count().__next__, dict.fromkeys(gaps, -1))
-        codes = np.fromiter(map(position.__getitem__, self.cells(name)), np.int32)
-        cells = [cell for cell, code in position.items() if code >= 0]
-        return Column(name, self.columns[name][1], cells, codes, self.lines, self.grid.guess)
+    marks: set[str]  # the decimal mark that its numbers show, or both if there is reason to doubt
+    separator: str
+    notes: list[str]
 
     def find(self, wanted: str | int) -> str:
         names = list(self.columns)
         if isinstance(wanted, Integral) and -len(names) <= int(wanted) < len(names):
             return names[int(wanted)]
-        if found := [name for name in names if key(str(wanted)) in meanings(name, self.grid.guess)]:
+        if found := [name for name in names if {*keys(name)} & {*keys(str(wanted))}]:
             return str(wanted) if str(wanted) in found else found[0]
-        raise ValueError(
-            f"There is no column {wanted!r}. Give a position from 0 to {len(names) - 1}, "
-            f"or one of {some(map(repr, names), 40)}."
-        )
+        raise ValueError(f"There is no column {wanted!r} among {some(map(repr, names), 40)}.")
 
-    def marks(self, names: Iterable[str], given: str | None) -> Marks:
-        """What these columns show of the decimal mark in their first rows."""
-        tops = (set(islice(self.cells(name), 100)) - MISSING - self.missing for name in names)
-        shown = {given} if given else {mark for top in tops for mark in marks_shown(top)}
-        if shown and not self.grid.separator:
-            shown.add(".")  # a workbook's own numbers have a point, whatever its text cells have
-        # Between semicolons, decimals often have commas.
-        return Marks(given, frozenset(shown), self.grid.separator != ";")
+    def column(self, name: str, keep_na: bool | None = None) -> Column:
+        """Unless `keep_na` says, NA is a value where it is common among codes such as EU."""
+        heading, rows = self.columns[name]
+        gaps = (MISSING - {"NA"} if keep_na else MISSING) | self.missing
+        position = defaultdict(count().__next__, dict.fromkeys(gaps, -1))
+        codes = np.fromiter(map(position.__getitem__, rows.tolist()), np.int32)
+        cells = list(position)[len(gaps) :]
+        if keep_na is None and np.mean(rows == "NA") >= 0.1:
+            coded = 2 * sum(bool(re.fullmatch("[A-Z]{2,5}", cell)) for cell in cells) > len(cells)
+            return self.column(name, coded and not any(says(YES, cell) for cell in cells))
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])|[ -/:-@\[-`{-~]+", " ", heading).strip()
+        return Column(name, words, cells, codes, self.lines)
 
 
-def find_start(grid: Grid, header: bool | None, missing: set[str]) -> tuple[int, bool]:
-    """The table's first row, and whether it holds names: words above columns of numbers."""
-    rows, gaps = grid.rows(0, BLOCK), MISSING | missing
-    filled = [len(row) - row.count("") for row in rows]
-    if len(rows) < 2:
-        raise ValueError("The file has only one row.")
-    if 4 * len(wide := [i for i, cells in enumerate(filled) if cells > 1]) < len(rows):
-        raise ValueError(
-            "Found only one column, but a label and a feature are needed. "
-            "If the separator was missed, name it on a first line such as sep=;"
-        )
-    later = wide[len(wide) // 2 :][:50]  # titles are at the top, so these show what data looks like
-    width, usual = mode(grid.widths[later]), mode(filled[i] for i in later)
-    seen = [{rows[i][j] for i in later} - gaps for j in range(width)]
-    units = {j: unit for j, cells in enumerate(seen) if (unit := unit_of(cells)) is not None}
+def markers(missing: Any) -> set[str]:
+    """The cells that `missing=` names, also as programs pad them: -999 is -999.00 too."""
+    cells = {form(str(cell).strip()) for cell in several(missing) for form in (str, spelling)}
+    return cells | {f"{cell}{mark}{'0' * n}" for cell in cells for mark in ".," for n in range(7)}
 
-    def kinds(i: int) -> set[bool]:
-        """True for a number, and False for a word, in the columns that hold numbers."""
-        cells = ((rows[i][j], unit) for j, unit in units.items())
-        return {is_number(c) or unit_of([c]) == unit for c, unit in cells if c not in gaps}
+
+def find_start(grid: Grid, header: bool | None, gaps: set[str]) -> tuple[int, bool]:
+    """The table's first row, and whether it holds names. Later rows show what data looks like."""
+    rows, filled = grid.cells[:200].tolist(), np.sum(grid.cells[:200] != "", axis=1)
+    wide = [i for i in range(len(rows)) if filled[i] > 1]
+    if len(rows) < 2 or 4 * len(wide) < len(rows):
+        advice = "If the separator was missed, name it on a first line such as sep=;"
+        raise ValueError(f"The table has only one row or only one column. {advice}")
+    later = wide[len(wide) // 2 :][:50]
+    usual, width = mode(filled[later]), mode(grid.widths[later])
+    seen = enumerate({*cells} - gaps for cells in grid.cells[later].T)
+    units = {j: {split(cell)[1] for cell in cells} for j, cells in seen if holds_numbers(cells)}
+
+    def numbers(i: int) -> dict[int, bool]:
+        """For each column of numbers, whether this row has a number there or a word."""
+        parts = {j: split(rows[i][j]) for j in units if rows[i][j] not in gaps}
+        return {j: bool(number) and unit in units[j] for j, (number, unit) in parts.items()}
 
     def rank(i: int) -> tuple[int, ...]:
-        """Names are no comment and fill the width. An empty line sets a title apart from them."""
-        return not COMMENT.match(rows[i][0]), filled[i] * (filled[i] <= width), grid.lines[i] - i
+        """Names are words, fill the row, are no comment, and follow any empty line."""
+        words = set(numbers(i).values()) == {False} and header is not False
+        comment = rows[i][0].startswith("#" if words else "# ")
+        return words, filled[i] * (words and filled[i] <= width), not comment, grid.lines[i] - i
 
     top = [i for i in wide if filled[i] > usual / 2]
-    full = [i for i in top if usual <= filled[i] <= width and rows[i][0][:2] != "# "] or top
-    start = next((i for i in full if kinds(i) != {False}), full[-1])
-    if header is not False and (words := [i for i in top if i < start and kinds(i) == {False}]):
-        return max(words, key=rank), True
-    while start - 1 in top and rank(start - 1)[::2] == rank(start)[::2]:
-        start -= 1  # rows with gaps belong to the table as well
-    if header is not None:
-        return start, header
-
+    data = (i for i in top if usual <= filled[i] <= width and rank(i)[:3] == (False, 0, True))
+    start = max(top[: top.index(next(data, top[-1])) + 1], key=rank)
+    if header is not None or rank(start)[0]:
+        return start, header is not False
     # A name does not come up again in its own column, but a category does.
-    given, strangers = list(filter(None, rows[start])), []
-    for j, cell in enumerate(rows[start]):
-        if cell not in gaps and not is_number(cell) and (j not in units or False in kinds(start)):
-            below = set(grid.column(j, slice(start + 1, None)))
-            if j in units or 2 * len(below) < len(grid.lines) - start:
-                strangers.append(key(cell) not in map(key, below))
-    counts = len(given) > 2 and given[:-1] == [str(j) for j in range(len(given) - 1)]
-    if counts and given[-1] not in grid.column(len(given) - 1, slice(start + 1, None)):
-        return start, True  # 0, 1, 2 and so on are the names that pandas gives by default
-    if not any(strangers) and (strangers or units):
-        return start, False
-    if all(strangers) and (not units or (False in kinds(start) and not is_number(given[-1]))):
-        return start, True
-    raise ValueError(
-        f"Line {grid.lines[start]} ({some(given)}) could be column names or data. "
-        "Pass header=True or header=False."
-    )
+    first, number, new = rows[start], numbers(start), []
+    for j in (j for j, cell in enumerate(first) if cell not in gaps and not number.get(j)):
+        below = set(grid.cells[start + 1 :, j].tolist())
+        if j in units or 2 * len(below) < len(grid.lines) - start:
+            new.append(key(first[j]) not in map(key, below))
+    *names, last = filter(None, first)
+    counts = len(names) > 1 and names == list(map(str, range(len(names))))  # as pandas names them
+    named = all(new) and (not units or (len(new) > 1 and not all(number.values())))
+    named |= counts and last not in grid.cells[start + 1 :, first.index(last)]
+    if any(new) and not named:
+        advice = "could be column names or data. Pass header=True or header=False."
+        raise ValueError(f"Line {grid.lines[start]} ({some([*names, last])}) {advice}")
+    return start, named
 
 
-def _find_end(grid: Grid, start: int, known: Container[str]) -> int:
-    """The row below the data. A footnote has one cell. Totals start with words that occur once."""
-    m = end = len(grid.lines)
-    tail = max(start + 1, m - 50)
-    for i, row in reversed(list(enumerate(grid.rows(tail, m), tail))):
-        j, word = next((j, cell) for j, cell in enumerate(row) if cell)
-        if key(word) in known or is_number(word):
-            break
-        if end == i + 1 and not any(row[1:]) and grid.widths[start] > 1:
-            end = i
-        elif end - i > 8 or countOf(grid.column(j, slice(start, m)), word) > 1:
-            break
-        elif says(TOTAL, word, grid.guess):
-            end = i
-    return end
+def find_end(grid: Grid, start: int) -> int:
+    """The row below the data. A footnote has one cell, and a total starts with its own word."""
+    for i in range(len(grid.lines) - 1, start, -1):
+        j, *others = np.flatnonzero(grid.cells[i] != "")
+        total = says(TOTAL, word := grid.cells[i, j]) and word not in grid.cells[start + 1 : i, j]
+        if not total and (j or others or split(word)[0]):
+            return i + 1
+    return start + 1
 
 
-def cut(
-    grid: Grid, start: int, named: bool, missing: set[str], known: Container[str] = ()
-) -> Sheet:
-    """The table from the row `start`. A row that begins with a `known` category is always data."""
-    rows, line = slice(start + named, _find_end(grid, start, known)), grid.lines[start]
-    for place, a, b in (("above", 0, start), ("below", rows.stop, len(grid.lines))):
-        words = (next(filter(None, row))[:40] for row in grid.rows(a, b))
-        if quoted := some(
-            f"{n} ({word!r})" for n, word in zip(grid.lines[a:b], words, strict=True)
-        ):
-            grid.notes.append(f"Left out line {quoted}: {place} the table.")
+def cut(grid: Grid, start: int, end: int, named: bool, missing: set[str]) -> Sheet:
+    """The table in these rows of the grid, which must all be as wide as the first."""
+    cells, lines, widths = (part[start + named : end] for part in grid[:3])
+    first, line = grid.cells[start, : grid.widths[start]].tolist(), grid.lines[start]
+    if outside := [*range(start), *range(end, len(grid.lines))]:
+        quoted = (f"{grid.lines[i]} ({next(filter(None, grid.cells[i]))[:40]!r})" for i in outside)
+        grid.notes.append(f"Left out line {some(quoted)}: above or below the table.")
     if not named:
         grid.notes.append(f"Line {line} is data, so the columns are named by number.")
-    if not len(lines := grid.lines[rows]):
+    if not len(lines):
         raise ValueError(f"There are no rows of data below line {line}.")
-    first, widths = grid.rows(start, start + 1)[0][: grid.widths[start]], grid.widths[rows]
-    if named and all(grid.column(len(first), rows)):  # R writes no name above its row names
-        labels = set(grid.column(0, rows))
-        counted = labels == {str(i + 1) for i in range(len(lines))}
-        if counted or (len(labels) == len(lines) and not any(map(is_number, labels))):
+    if named and widths.min() > len(first) > 1 and all(cells[:, len(first)]):
+        rows = set(cells[:, 0].tolist())  # R writes no name above its row names
+        if len(rows) == len(lines) and (not holds_numbers(rows) or {"1", str(len(rows))} <= rows):
             first.insert(0, "")
-    ragged = widths < (width := max(j + 1 for j, cell in enumerate(first) if cell))
-    for j in range(len(first), widths.max()):
-        ragged |= np.fromiter(map(bool, grid.column(j, rows)), bool)
+    width = max(j + 1 for j, cell in enumerate(first) if cell)
+    ragged = (widths < width) | np.any(cells[:, len(first) :] != "", axis=1)
     if ragged[i := ragged.argmax()]:
-        raise ValueError(
-            f"Line {lines[i]} has {widths[i]} cells, but line {line} has {width}. "
-            f"Correct one of them, or pass skip=[{lines[i]}]."
-        )
-    columns: dict[str, tuple[int, str | None]] = {}
+        counts = f"Line {lines[i]} has {widths[i]} cells, but line {line} has {width}"
+        raise ValueError(f"{counts}. Correct one of them, or pass skip=[{lines[i]}].")
+    columns: dict[str, tuple[str, np.ndarray]] = {}
     for j, heading in enumerate(first if named else [""] * len(first)):
         name = spelling(heading) or f"column {j + 1}"
         while name in columns:
             name += f" #{j + 1}"
-            grid.notes.append(f"Renamed a repeated {heading!r} to {name!r}.")
-        if heading or any(grid.column(j, rows)):
-            columns[name] = j, heading if heading or (j == 0 and named) else None
-    return Sheet(grid, rows, columns, missing)
+        if heading or any(cells[:, j]):  # pandas gives its index no name
+            columns[name] = heading or ("index" if named and j == 0 else ""), cells[:, j]
+    marks = {grid.decimal} if grid.decimal else _marks(cells, grid.separator, MISSING | missing)
+    return Sheet(columns, lines, missing, marks, grid.separator, grid.notes)
+
+
+def _marks(cells: np.ndarray, separator: str, gaps: set[str]) -> set[str]:
+    fits = (marks_of([split(cell)[0] for cell in {*top} - gaps]) for top in cells[:100].T)
+    shown = {mark for marks in fits if len(marks) == 1 for mark in marks}
+    if not separator:  # a workbook's own numbers have a point, whatever its text cells have
+        return {".", ","} if "," in shown else set()
+    return shown or ({".", ","} if separator == ";" else set())

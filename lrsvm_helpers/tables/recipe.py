@@ -1,170 +1,118 @@
-"""How each column of X was made, and the same steps for a file of new rows."""
+"""What a Dataset remembers of its file, and the same steps for a file of new rows."""
 
-from dataclasses import dataclass
-from typing import Any
+import zlib
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .columns import Column, Doubt, Marks, Values, gap_markers, singular
-from .grids import Grid, Source, read_grid
-from .layout import Sheet, cut
-from .words import key, meanings, some
-
-UNSEEN = "which the first file did not have"
-
-
-@dataclass(frozen=True)
-class Feature:
-    """A column of X: a number in `unit`, or 1 for the category `level` and 0 for the others."""
-
-    column: str
-    unit: str = ""
-    level: str | None = None
-    baseline: str | None = None  # the category that has no column of its own
-
-    @property
-    def name(self) -> str:
-        return self.column if self.level is None else f"{self.column} = {self.level}"
+from ..datasets import Dataset
+from .columns import Doubt, Values
+from .features import Feature, encode
+from .grids import Source, read_grid
+from .layout import Sheet, cut, markers
+from .words import keys, some
 
 
-def encode(
-    features: tuple[Feature, ...], values: dict[str, Values], rows: np.ndarray
-) -> np.ndarray:
-    """X for the rows at these positions, with NaN in the gaps."""
-    X = np.empty((len(rows), len(features)))
-    for j, feature in enumerate(features):
-        numbers, _, levels = values[feature.column]
-        X[:, j] = x = numbers[rows]
-        if feature.level is not None:
-            X[:, j] = np.where(np.isnan(x), np.nan, x == levels.index(feature.level))
-    return X
-
-
-@dataclass(frozen=True, eq=False)
-class NewRows:
-    """A file's rows as X, with NaN for a gap or an unseen category, and as the file has them."""
+class NewRows(NamedTuple):
+    """A file's rows as X, and as the file has them. Each remark marks the rows that it is about."""
 
     X: np.ndarray
-    lines: np.ndarray
-    header: list[str]
-    cells: np.ndarray
-    remarks: list[str]  # for each row, why it holds NaN
-    notes: tuple[str, ...]
-    separator: str | None
-    decimal: str
+    table: Sheet
+    remarks: dict[str, np.ndarray]
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(NamedTuple):
     """The features that were made from a file, and how that file was written."""
 
     features: tuple[Feature, ...]
-    label: str
-    unnamed: tuple[str, ...]  # all the columns, if the file had no header
-    missing: frozenset[str]
-    marks: frozenset[str]
-    separator: str | None
-    guess: str | None
+    unnamed: list[list[str]]  # if the file had no header, its columns without and with the label
+    missing: set[str]
+    marks: set[str]
+    separator: str
 
     def read(
-        self, source: Source, *, missing: Any = (), header: bool | None = None, **options: Any
+        self, source: Source, missing: Any = (), header: Any = None, **options: Any
     ) -> NewRows:
-        """Take another file through the same columns, by name.
-
-        Takes read_table's missing, header, decimal, skip, sheet and encoding.
-        """
-        columns = {feature.column: feature for feature in self.features}
-        alone = self.features[0].column if len(columns) == 1 else None
-        grid = read_grid(source, alone=alone, **options)
-        table, names = self._find(grid, header, gap_markers(missing) | self.missing)
-        marks = table.marks(names.values(), options.get("decimal"))
-        # One row shows little, so the first file's mark holds for a file that is saved like it.
-        if grid.separator and grid.separator == self.separator and marks.shown <= self.marks:
-            marks = marks._replace(shown=self.marks)
-        elif "," in self.marks and grid.separator not in (None, ","):
-            marks = marks._replace(plain=False)
-        values, remarks = {}, [""] * len(table.lines)
-        for name, feature in columns.items():
-            others = (f.level for f in self.features if f.column == name)
-            levels = tuple(filter(None, [feature.baseline, *others]))
-            column = table.column(names[name], levels)
-            values[name] = (
-                self._match(column, levels) if levels else _numbers(column, feature, marks)
-            )
-            unknown: dict[str, list[int]] = {}
-            for i in np.flatnonzero(np.isnan(values[name].numbers)).tolist():
-                code = column.codes[i]
-                what = "missing" if code < 0 else f"{column.cells[code]!r}, {UNSEEN}"
-                unknown.setdefault(f"{name!r} is {what}", []).append(table.lines[i])
-                remarks[i] = f"{remarks[i]}; {name!r} is {what}".removeprefix("; ")
-            grid.notes.extend(f"{said}: line {some(at)}." for said, at in list(unknown.items())[:8])
-        return NewRows(
-            encode(self.features, values, np.arange(len(remarks))),
-            table.lines,
-            [name if heading is None else heading for name, (_, heading) in table.columns.items()],
-            np.stack([np.array(list(table.cells(name)), "T") for name in table.columns], axis=1),
-            remarks,
-            tuple(grid.notes),
-            grid.separator,
-            marks.given or ("," if marks.shown == {","} else "."),
-        )
-
-    def _find(
-        self, grid: Grid, header: bool | None, gaps: set[str]
-    ) -> tuple[Sheet, dict[str, str]]:
-        """The table, which starts at the row with most of our names, and its name for each."""
-        wanted = {f.column: meanings(f.column, self.guess) for f in self.features}
-        known = set().union(*wanted.values())
-        levels = {key(level) for f in self.features for level in (f.level, f.baseline) if level}
-        top = grid.rows(0, 50)
-        hits = [sum(bool(meanings(cell, grid.guess) & known) for cell in row) for row in top]
+        """Take another file through the same columns, with NaN for a gap or an unseen category."""
+        grid, wanted = read_grid(source, **options), {f.column: f for f in self.features}
+        known, gaps = {k for name in wanted for k in keys(name)}, markers(missing) | self.missing
+        hits = [sum(not known.isdisjoint(keys(cell)) for cell in row) for row in grid.cells[:50]]
+        named = any(hits) or not self.unnamed or bool(header)
+        table = cut(grid, int(np.argmax(hits)), len(grid.lines), named, gaps)
         if self.unnamed and not any(hits):
-            filled = [sum(map(bool, row)) for row in top]
-            start = next(i for i, count in enumerate(filled) if 2 * count > max(filled))
-            table = cut(grid, start, bool(header), gaps, levels)
-            whole = len(table.columns) == len(self.unnamed)
-            ours = [name for name in self.unnamed if whole or name != self.label]
-            if len(ours) != len(table.columns):
-                raise ValueError(
-                    f"The first file had no names, so this one needs its {len(ours)} columns in "
-                    f"the same order, with or without the label. It has {len(table.columns)}."
-                )
-            names = dict(zip(ours, table.columns, strict=True))
-            return table, {name: names[name] for name in wanted}
-        table = cut(grid, int(np.argmax(hits)), True, gaps, levels)
-        theirs = {m: name for name in reversed(table.columns) for m in meanings(name, grid.guess)}
-        names = {n: theirs[m] for n in wanted for m in sorted(wanted[n]) if m in theirs}
-        names |= {name: name for name in wanted if name in table.columns}
-        if absent := [repr(name) for name in wanted if name not in names]:
-            raise ValueError(
-                f"The file has no column {some(absent, 40)}, which the model needs. "
-                f"Its columns are {some(map(repr, table.columns), 40)}."
-            )
-        return table, names
+            if not (ours := [names for names in self.unnamed if len(names) == len(table.columns)]):
+                raise ValueError(f"With no names, the columns must be {some(self.unnamed[0])}.")
+            table = table._replace(columns=dict(zip(ours[0], table.columns.values(), strict=True)))
+        # One row shows little, so the first file's decimal mark holds for a file saved like it.
+        if len(table.marks) != 1 and table.separator == self.separator:
+            table = table._replace(marks=self.marks)
+        elif not table.marks and table.separator and "," in self.marks:
+            table = table._replace(marks={".", ","})
+        values, remarks = {}, {}
+        for name, feature in wanted.items():
+            values[name], empty = self._values(table, feature)
+            unseen = np.isnan(values[name].numbers) & ~empty
+            cells = some(map(repr, dict.fromkeys(table.columns[table.find(name)][1][unseen])))
+            remarks[f"{name!r} is missing"] = empty
+            remarks[f"{name!r} has a value that the first file did not have ({cells})"] = unseen
+        return NewRows(encode(self.features, values, table.lines > 0), table, remarks)
 
-    def _match(self, column: Column, levels: tuple[str, ...]) -> Values:
-        """Each row's position among the first file's categories, or NaN."""
-
-        def forms(cell: str, guess: str | None) -> list[str]:
-            return [key(cell), *sorted(meanings(cell, guess)), key(cell.replace(",", "."))]
-
-        at = {form: i for i, level in enumerate(levels) for form in forms(level, self.guess)}
-        at |= {key(level): i for i, level in enumerate(levels)}
-        found = ((at[f] for f in forms(cell, column.guess) if f in at) for cell in column.cells)
-        return Values(column.spread([next(matches, np.nan) for matches in found]), "", levels)
-
-
-def _numbers(column: Column, feature: Feature, marks: Marks) -> Values:
-    try:
-        values, unit = column.numbers(marks), feature.unit
+    def _values(self, table: Sheet, feature: Feature) -> tuple[Values, np.ndarray]:
+        """A column's values in the first file's terms, and which rows have a gap."""
+        name, unit, _, baseline = feature
+        levels = (*filter(None, [baseline, *(f.level for f in self.features if f.column == name)]),)
+        column = table.column(table.find(name), "NA" in levels)
+        if levels:
+            at = {k: i for i, level in enumerate(levels) for k in keys(level)}
+            found = [next((at[k] for k in keys(cell) if k in at), np.nan) for cell in column.cells]
+            return Values("category", "", column.spread(found), "", levels), column.codes < 0
+        try:
+            values = column.numbers(table.marks)
+        except Doubt as doubt:  # a trained model cannot drop the column or make categories of it
+            raise ValueError(str(doubt).partition(" Or pass categorical=")[0]) from None
         # A bare number is taken to be in the same unit, but a bare 0.05 may or may not be 5%.
         if (
             column.cells
-            and singular(values.unit) != singular(unit)
+            and not {*keys(values.unit)} & {*keys(unit)}
             and (values.unit or unit == "%")
         ):
-            had = f"numbers in {unit!r}" if unit else "numbers with no unit"
-            raise column.doubt(0, f"but the first file had {had} there.")
-    except Doubt as doubt:  # a trained model cannot drop the column or make categories of it
-        raise ValueError(str(doubt).partition(" Or pass categorical=")[0]) from None
-    return values
+            raise column.doubt(0, f"but the first file's unit was {unit or None!r}.")
+        return values, column.codes < 0
+
+
+def recipe_of(table: Sheet, label: str, features: tuple[Feature, ...]) -> Recipe:
+    named = any(heading for heading, _ in table.columns.values())
+    unnamed = [] if named else [[name for name in table.columns if name != label], [*table.columns]]
+    return Recipe(features, unnamed, table.missing, table.marks, table.separator)
+
+
+class Table(NamedTuple):
+    """Every row of a file that has a label, with NaN in the gaps of X."""
+
+    X: np.ndarray
+    y: np.ndarray
+    lines: np.ndarray
+    groups: np.ndarray | None  # equal for rows that share an identifier, if any do
+    grouped_by: tuple[str, ...]
+    roles: dict[str, str]
+    recipe: Recipe
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return self.recipe.features
+
+
+def attach(data: Dataset, table: Table) -> Dataset:
+    return replace(data, _table=(_fingerprint(data), table))
+
+
+def table_of(data: Dataset) -> Table | None:
+    """All that read_table found, or None if X and y did not come from it or have changed since."""
+    if isinstance(data._table, tuple) and data._table[0] == _fingerprint(data):
+        return data._table[1]
+    return None
+
+
+def _fingerprint(data: Dataset) -> list[tuple[tuple[int, ...], int]]:
+    return [(np.shape(a), zlib.crc32(np.ascontiguousarray(a).data)) for a in (data.X, data.y)]

@@ -3,7 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import product
 from typing import Any
+
+PAGES = ("utf-8", "cp1250", "cp1251", "cp1252", "gbk", "cp932", "cp949", "cp950")
+YES = r"1|\+|y|yes|t|true|pos|positive|ja|wahr|oui|vrai|s[iíì]|sim|verdadero|да|是|有|阳性"
+NO = r"0|n|no|none|false|negative|nein|non|não|нет|否|(?:not?|non)[ _-].+|(?:[不非无未]|没有).*"
 
 
 def spelling(cell: str) -> str:
@@ -18,25 +23,22 @@ def key(cell: str) -> str:
     return spelling(cell).casefold()
 
 
-def meanings(cell: str, guess: str | None) -> set[str]:
-    """The keys that a cell may have been meant as, if the encoding `guess` was wrong."""
-    if not guess or cell.isascii():
-        return {key(cell)}
-    pages = (guess, "cp1250", "cp1251", "cp1252", "gbk", "cp932", "cp949", "cp950")
-    return {key(cell.encode(guess, "replace").decode(page, "replace")) for page in pages}
+def keys(cell: str) -> list[str]:
+    """A cell's key, then those that its bytes have in other encodings, since a guess can miss."""
+    pairs = product(() if cell.isascii() else ("cp1252", "gb2312"), PAGES)
+    forms = (cell.encode(guess, "replace").decode(page, "replace") for guess, page in pairs)
+    return [key(cell), *(key(form) for form in forms if not {"?", "\ufffd"} & {*form} - {*cell})]
 
 
-def says(pattern: str, cell: str, guess: str | None) -> bool:
-    return any(re.fullmatch(pattern, meaning) for meaning in meanings(cell, guess))
+def says(pattern: str, cell: str) -> bool:
+    return any(re.fullmatch(pattern, form) for form in keys(cell))
 
 
 def some(items: Iterable[Any], most: int = 8) -> str:
     """A list for a message, cut short."""
-    listed = list(items)
-    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(map(str, listed[:most])) + more
+    more = len(listed := list(items)) - most
+    return ", ".join(map(str, listed[:most])) + f" and {more:,} more" * (more > 0)
 
 
 def several(given: Any) -> list[Any]:
-    """An argument that may be one value or many, as a list."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
