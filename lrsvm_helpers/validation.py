@@ -16,11 +16,15 @@ class Classifier(Protocol):
 Fit = Callable[[np.ndarray, np.ndarray, float], Classifier]
 
 
+def mean_and_spread(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation, but a spread of 1 for a constant column."""
+    return X.mean(axis=0), np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+
+
 def scaler(X_train: ArrayLike) -> Callable[[ArrayLike], np.ndarray]:
     """A function that scales any rows as the training rows are."""
-    columns, X_train = Columns.of(X_train), as_features(X_train)
-    mean = X_train.mean(axis=0)
-    spread = np.where(np.ptp(X_train, axis=0) > 0, X_train.std(axis=0), 1)
+    columns = Columns.of(X_train)
+    mean, spread = mean_and_spread(as_features(X_train))
     return lambda X: (columns.read(X) - mean) / spread
 
 

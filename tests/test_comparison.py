@@ -19,7 +19,7 @@ from sklearn.svm import SVC
 
 from lrsvm_helpers import compare, datasets, read_table, sigmoid
 from lrsvm_helpers.project import comparison, evidence, report, splits, tuning
-from lrsvm_helpers.project.preparing import limits
+from lrsvm_helpers.project.far_values import find_codes, limits
 from lrsvm_helpers.project.tuning import CS, GAMMAS
 from lrsvm_helpers.tables import table_of
 from lrsvm_helpers.validation import confusion, roc
@@ -278,12 +278,54 @@ def test_one_typo_is_pointed_at_and_does_no_harm(seed, typo):
     assert max(error(result, name) for name in result.models) < 0.12
 
 
-def test_a_code_for_a_gap_is_pointed_at():
-    data = shifted(200, 1, 100, by=4)
-    file = as_file(x=np.where(np.arange(200) % 10, data.X[:, 0], -999), y=data.y)
-    assert "“x”: 20 rows have -999" in str(compare(read_table(file)))
-    mended = compare(read_table(file, missing=[-999]))
-    assert "Check" not in str(mended) and error(mended, "logistic") < 0.2
+@pytest.mark.parametrize("code", [-999, 9999, 0])
+@pytest.mark.parametrize("kind", ["measured", "short", "ratings", "more often ill"])
+def test_a_code_for_a_gap_is_pointed_at_and_fitted_as_a_gap(code, kind):
+    m = 80 if kind == "short" else 400
+    data, random = shifted(m, 1, m // 2, by=3), np.random.default_rng(0)
+    x = 100 + (data.X[:, 0].round().clip(-1, 3) if kind == "ratings" else data.X[:, 0])
+    coded = random.random(m) < (0.02 + 0.12 * data.y if kind == "more often ill" else 0.08)
+    file = as_file(
+        x=np.where(coded, code, x), other=random.normal(size=m), ill=np.where(data.y, "yes", "no")
+    )
+    result, told = compare(read_table(file)), compare(read_table(file, missing=[code]))
+    line = coded.argmax() + 2
+    assert f"line {line}, column “x”: {coded.sum()} rows have {code}, far" in str(result)
+    assert "It counts as a gap" in str(result) and "Check" not in str(told)
+    for name in result.models:
+        assert result.test_scores[name] == pytest.approx(told.test_scores[name])
+        assert auc(result, name) > 0.85
+    assert result.scale([[code, 1]]) == pytest.approx(told.scale([[np.nan, 1]]))
+
+
+@pytest.mark.parametrize("far", [0, 999])
+def test_a_far_value_that_tells_the_label_is_kept(far):
+    random = np.random.default_rng(0)
+    none = random.random(400) < 0.4
+    x, y = np.where(none, far, random.normal(100, 3, 400)), none ^ (random.random(400) < 0.05)
+    result = compare(dataset(np.c_[x, random.normal(size=400)], y))
+    assert f"rows have {far}, far from the other values. It is used as it is" in str(result)
+    assert max(error(result, name) for name in result.models) < 0.12
+
+
+def test_a_code_not_far_below_a_wide_column():
+    data = shifted(400, 1, 200, by=3)
+    x = np.where(np.arange(400) % 12, 300 + 70 * data.X[:, 0], -999)
+    assert np.ptp(x[x > -999]) > 500
+    assert find_codes(x[:, None], data.y) == (((0, -999),), ())
+
+
+def test_a_far_zero_that_continues_the_trend_is_kept():
+    random = np.random.default_rng(0)
+    x = random.normal(100, 3, 400) * (random.random(400) < 0.7)
+    result = compare(dataset(np.c_[x, random.normal(size=400)], x > 100))
+    assert max(error(result, name) for name in ("logistic", "SVM")) < 0.05
+
+
+def test_a_far_zero_stays_where_the_labels_cannot_tell():
+    x, y = np.tile([0, 0, 100, 100, 101, 101, 102, 102.0], 9)[:, None], np.arange(72) % 2
+    assert find_codes(x, y) == ((), ((0, 0),))
+    assert find_codes(x - 1, y) == (((0, -1),), ())
 
 
 def test_ordinary_and_skewed_columns_are_left_alone():
@@ -292,9 +334,13 @@ def test_ordinary_and_skewed_columns_are_left_alone():
         read_table(datasets.FOLDER / "wdbc.csv").X,
         random.normal(size=(40, 200)),
         random.exponential(size=(500, 200)),
+        random.poisson(0.3, (500, 200)),
+        random.choice([0, 1, 10, 100, 1000], (500, 5)),
         1.0 * (random.random((500, 50)) < 0.004),
+        random.exponential(size=(500, 200)) * (random.random((500, 200)) < 0.3),
     ]:
         assert np.isinf(limits(X)).all()
+        assert find_codes(X, np.arange(len(X)) % 2) == ((), ())
 
 
 @pytest.mark.parametrize(

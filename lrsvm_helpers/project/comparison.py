@@ -12,8 +12,9 @@ from ..logistic import sigmoid
 from ..tables import Feature, Recipe
 from ..tables.grids import Source
 from . import report, tuning
+from .far_values import blanked, far_notes, find_codes, limits
 from .predictions import Predictions, remark_on_far_values
-from .preparing import Preparation, limits, preparation
+from .preparing import Preparation, preparation
 from .probabilities import Curve, choose, platt
 from .rows import rows_of
 from .splits import deal, groups_per_class, hold_out, sample
@@ -105,9 +106,11 @@ def compare(
     X, y, groups = rows.X[train], rows.y[train], rows.groups[train]
     k = min(5, *groups_per_class(y, groups))
     fold, share = deal(y, groups, k, random), float(y.mean())
-    scale = preparation(X, *limits(X))
-    X = X.clip(scale.low, scale.high)  # even when held out, one wild row would rule the log loss
+    codes, real = find_codes(X, y)
+    low, high = limits(X := blanked(X, codes))
+    X = X.clip(low, high)  # even when held out, one wild row would rule the log loss
     names = tuple(feature.name for feature in rows.features)
+    scale = replace(preparation(X), low=low, high=high, codes=codes, names=names)
     training = Dataset(scale(X), y, names, data.class_names, data.notes)
     testing = Dataset(scale(rows.X[test]), rows.y[test], names, data.class_names, data.notes)
 
@@ -144,9 +147,9 @@ def compare(
         test_scores={name: model.decision_function(testing.X) for name, model in models.items()},
         curves=curves,
         chosen=choose(log_odds, y[few], groups[few], share),
-        scale=replace(scale, names=tuple(names)),
+        scale=scale,
         features=rows.features,
         yes_or_no=((X == 0) | (X == 1) | np.isnan(X)).all(axis=0),
         recipe=rows.recipe,
-        notes=rows.notes + (sampled,) * (len(few) < len(y)),
+        notes=(*rows.notes, *far_notes(rows, codes, real)) + (sampled,) * (len(few) < len(y)),
     )

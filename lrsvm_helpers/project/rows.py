@@ -8,7 +8,6 @@ import numpy as np
 from ..datasets import Dataset
 from ..solvers.checks import as_examples
 from ..tables import Feature, Recipe, table_of
-from .preparing import limits
 from .splits import find_groups, groups_per_class
 
 # Every step of a fit builds and solves a matrix with a row per feature.
@@ -17,13 +16,14 @@ MANY_FEATURES, MOST_WORK = 250, 1e9
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Every row that has a label, with NaN in its gaps. `recipe` is None if no file made them."""
+    """Every labelled row, with NaN in its gaps. Only a file gives a `recipe` and `lines`."""
 
     X: np.ndarray
     y: np.ndarray
     groups: np.ndarray
     features: tuple[Feature, ...]
     recipe: Recipe | None
+    lines: np.ndarray | None
     notes: tuple[str, ...]
 
 
@@ -43,13 +43,9 @@ def rows_of(data: Dataset) -> Rows:
     groups = find_groups(X, table.groups if table else None)
     shared = " or ".join(f"“{name}”" for name in table.grouped_by) if table else ""
     _refuse_rare(y, groups, data.class_names, shared)
-    notes = [
-        *_gaps(X, y, data.class_names),
-        *_grouped(groups, shared),
-        *_wild(X, features, table.lines if table else None),
-        *_codes(X, features),
-    ]
-    return Rows(X, y, groups, features, table.recipe if table else None, tuple(notes))
+    notes = (*_gaps(X, y, data.class_names), *_grouped(groups, shared))
+    recipe, lines = (table.recipe, table.lines) if table else (None, None)
+    return Rows(X, y, groups, features, recipe, lines, notes)
 
 
 def _refuse_wide(m: int, features: tuple[Feature, ...]) -> None:
@@ -96,33 +92,3 @@ def _grouped(groups: np.ndarray, shared: str) -> list[str]:
         f"The {len(groups):,} rows make {groups.max() + 1:,} groups."
     )
     return [note] if groups.max() + 1 < len(groups) else []
-
-
-def _wild(X: np.ndarray, features: tuple[Feature, ...], lines: np.ndarray | None) -> list[str]:
-    low, high = limits(X)
-    found = np.argwhere((low > X) | (high < X))
-    notes = []
-    for i, j in found[:8]:
-        place = f"row {i} of X" if lines is None else f"line {lines[i]}"
-        notes.append(
-            f"Check {place}, column “{features[j].column}”: {X[i, j]:.10g} is far from the other "
-            f"values, which stop at {np.clip(X[i, j], low[j], high[j]):.10g}."
-        )
-    if len(found) > 8:
-        notes.append(f"{len(found) - 8:,} more values are as far out.")
-    return notes + ["In training, such a value counts as the nearest ordinary one."] * bool(notes)
-
-
-def _codes(X: np.ndarray, features: tuple[Feature, ...]) -> list[str]:
-    """A wild value that many rows have is not reined in, since it may be real, as a 0 often is."""
-    notes = []
-    for column, feature in zip(X.T, features, strict=True):
-        values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
-        (low,), (high,) = limits(values[:, None])
-        far = ((values < low) | (values > high)) & (counts > 5)
-        notes += [
-            f"Check column “{feature.column}”: {count:,} rows have {value:.10g}, far from the "
-            f"other values. If it marks a gap, pass missing=[{value:.10g}]."
-            for value, count in zip(values[far], counts[far], strict=True)
-        ]
-    return notes[:8]
