@@ -20,11 +20,12 @@ from lrsvm_helpers import (
     svm,
     with_ones,
 )
-from lrsvm_helpers.kernels import Kernel
 
 from . import problem, row, seconds
 
 CAP = 200_000  # of SVC's iterations; without one it runs for hours on raw features at a large C
+KERNEL_CAP = 2_000_000  # about two minutes, on 20,000 rows
+KERNEL_HEADER = "rows", "features", "kernel", "C", "ours, ms", "SVC, ms", "ratio", "its error", ""
 
 
 def _beta(model: Any) -> np.ndarray:
@@ -60,34 +61,44 @@ def against_linear_svc(seed: int) -> list[float]:
 
 
 def against_kernel_svc(seed: int) -> list[float]:
-    """gamma is 1 / n unless it is said to be narrow, where it is 10 / n."""
-    row("rows", "features", "kernel", "C", "ours, ms", "SVC, ms", "ratio", "its scores' error")
+    """gamma is 1 / n, but 10 / n where the kernel is narrow and 0.1 / n where it is wide."""
+    row(*KERNEL_HEADER)
     cases: list[tuple[int, str, float]] = [(2, "rbf", 1), (2, "narrow", 10)]
     cases += [(8, "rbf", 1), (8, "rbf", 100), (8, "narrow", 1)]
     cases += [(25, "rbf", 1), (25, "rbf", 30), (8, "degree 2", 1), (25, "degree 3", 0.01)]
+    return [
+        _race_kernel(*problem(m, n, seed=seed), name, C)
+        for m, (n, name, C) in product([1000, 5000, 20_000], cases)
+    ]
+
+
+def against_kernel_svc_on_a_rare_class(seed: int) -> list[float]:
+    """Nine in ten of class 1 are relabelled. The dual is then all but flat: our worst kind."""
+    row(*KERNEL_HEADER)
+    cases: list[tuple[int, str, float]] = [(2, "rbf", 1), (2, "narrow", 1), (3, "wide", 0.1)]
+    cases += [(10, "rbf", 0.01), (10, "rbf", 1), (30, "rbf", 100)]
     ratios = []
-    for m, (n, name, C) in product([1000, 5000, 20_000], cases):
+    for m, (n, name, C) in product([1000, 5000], cases):
         X, y = problem(m, n, seed=seed)
-        if name.startswith("degree"):
-            kernel = polynomial_kernel(int(name[-1]))
-            rival = SVC(C=C, kernel="poly", degree=int(name[-1]), gamma=1, coef0=1)
-        else:
-            gamma = (10 if name == "narrow" else 1) / n
-            kernel, rival = rbf_kernel(gamma), SVC(C=C, gamma=gamma)
-        ours, theirs, error = _race_kernel(X, y, C, kernel, rival)
-        ratios.append(theirs / ours)
-        row(m, n, name, C, f"{1e3 * ours:.0f}", f"{1e3 * theirs:.0f}", f"{ratios[-1]:.2f}x", error)
+        ratios.append(_race_kernel(X, y * (np.arange(m) % 10 == 0), name, C))
     return ratios
 
 
-def _race_kernel(
-    X: np.ndarray, y: np.ndarray, C: float, kernel: Kernel, rival: Any
-) -> tuple[float, float, str]:
+def _race_kernel(X: np.ndarray, y: np.ndarray, name: str, C: float) -> float:
+    if name.startswith("degree"):
+        kernel = polynomial_kernel(int(name[-1]))
+        settings: dict[str, Any] = {"kernel": "poly", "degree": int(name[-1]), "coef0": 1}
+        rival = SVC(C=C, gamma=1, max_iter=KERNEL_CAP, **settings)
+    else:
+        gamma = {"wide": 0.1, "rbf": 1, "narrow": 10}[name] / X.shape[1]
+        kernel, rival = rbf_kernel(gamma), SVC(C=C, gamma=gamma, max_iter=KERNEL_CAP)
     fits = []
     ours = seconds(lambda: fits.append(fit_svm(X, y, C, kernel=kernel)))
     theirs = seconds(partial(rival.fit, X, y))
     error = np.abs(rival.decision_function(X[:200]) - fits[0].decision_function(X[:200])).max()
-    return ours, theirs, f"{error:.0e}"
+    times = f"{1e3 * ours:.0f}", f"{1e3 * theirs:.0f}", f"{theirs / ours:.2f}x"
+    row(*X.shape, name, C, *times, f"{error:.0e}", "capped" * bool(rival.fit_status_))
+    return theirs / ours
 
 
 def against_logistic_regression(seed: int) -> list[float]:
@@ -117,6 +128,7 @@ if __name__ == "__main__":
         "svm": against_svc,
         "long": against_linear_svc,
         "kernel": against_kernel_svc,
+        "rare": against_kernel_svc_on_a_rare_class,
         "logistic": against_logistic_regression,
     }
     parser = argparse.ArgumentParser()

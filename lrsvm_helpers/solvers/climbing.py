@@ -9,13 +9,12 @@ from itertools import islice
 
 import numpy as np
 
-from .gram import Gram, among, rounding, times
+from .gram import MOST_BYTES, Gram, among, rounding, times
 from .leaps import leap
 from .smo import Dual, smo
 from .walks import walk
 
 MANY = 150  # rows, above which a leap can be quicker than a walk
-MOST_BYTES = 850e6  # for a working set's matrix and a walk's together
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +31,7 @@ class Climb:
         """Improve `dual`. Return whether the rows are too `alike` for leaps, as they may be now."""
         K, dual, spare = self.K, self.dual, 60
         most_walked = np.sqrt((MOST_BYTES - K.nbytes) / 18)
-        if MANY < len(K) == len(self.gram.U) and not dual.signed.any():
+        if 3 * MANY < len(K) == len(self.gram.U) and not dual.signed.any():
             list(islice(smo(K, dual), 40))
             if _unlike(among(K, np.flatnonzero(dual.signed))):
                 self._leaps()  # which move at once the many alphas that SMO would take in pairs
@@ -40,10 +39,10 @@ class Climb:
         for ridge in [1e-8, 1e-8, 1e-8, 1e-11] * 100:
             if not self._pairs(spare, 3 if alike and dual.free().sum() <= most_walked else 2):
                 break
-            if dual.free().sum() > (most_walked if alike else MANY):
+            if len(free := np.flatnonzero(dual.free())) > (most_walked if alike else MANY):
                 alike |= not self._leaps()
-            else:
-                self._walk(ridge)
+            elif len(free) > 1:
+                self._walk(free, ridge)
                 spare = 10
         return alike
 
@@ -66,22 +65,22 @@ class Climb:
 
     def _leaps(self) -> bool:
         """Leap ever more boldly. Return whether that finished the job."""
-        caution, share = 0.1, 0.05
-        while self.dual.disagreement() > self._tolerance():
+        caution, guesses = 0.1, 3
+        while (left := self.dual.disagreement()) > (tolerance := self._tolerance()):
+            # While the guesses still change, it is not worth solving any of them well.
+            share = 0.05 if guesses > 2 else np.clip(tolerance / left / 2, 1e-3, 0.2)
             signed, guesses = leap(self.K, self.dual, caution, share)
             if not self._take(signed):
                 return False
             caution *= 0.1 if guesses <= 4 else 0.3
-            share = 1e-3 if guesses <= 2 else 0.05
         return True
 
-    def _walk(self, ridge: float) -> None:
-        if len(free := np.flatnonzero(self.dual.free())) > 1:
-            # Single precision is too rough to factorise.
-            Q = among(self.K, free) if self.K.dtype == float else self.gram.matrix(self.rows[free])
-            signed = self.dual.signed.copy()
-            signed[free] = walk(Q, self.dual.part(free), ridge)
-            self._take(signed)
+    def _walk(self, free: np.ndarray, ridge: float) -> None:
+        # Single precision is too rough to factorise.
+        Q = among(self.K, free) if self.K.dtype == float else self.gram.matrix(self.rows[free])
+        signed = self.dual.signed.copy()
+        signed[free] = walk(Q, self.dual.part(free), ridge)
+        self._take(signed)
 
     def _take(self, signed: np.ndarray) -> bool:
         """Go to these values if they are a gain, and say whether they were."""

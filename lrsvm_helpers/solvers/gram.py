@@ -8,6 +8,8 @@ import numpy as np
 
 from ..kernels import Kernel, polynomial, polynomial_features, rbf
 
+MOST_BYTES = 830e6  # for all the large matrices of a fit together
+
 
 def recognise(kernel: Kernel) -> dict[str, Any]:
     """The degree or the gamma of one of the course's kernels. Empty for any other."""

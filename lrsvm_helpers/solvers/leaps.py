@@ -7,10 +7,8 @@ swing about, and walks.py takes over.
 
 import numpy as np
 
-from .gram import among, times
+from .gram import MOST_BYTES, among, times
 from .smo import Dual
-
-MOST_COPIED = 5000  # rows of K
 
 
 def leap(K: np.ndarray, dual: Dual, caution: float, share: float) -> tuple[np.ndarray, int]:
@@ -23,8 +21,10 @@ def leap(K: np.ndarray, dual: Dual, caution: float, share: float) -> tuple[np.nd
     moving = dual.free() | _eager(dual, slope)
     size = dual.signed**2 @ own / np.count_nonzero(dual.signed)
     spring = own * max(1e-11, caution * np.sqrt(np.mean((slope**2 / own)[moving]) / size))
-    rows = np.flatnonzero(moving) if moving.sum() <= MOST_COPIED else np.arange(len(K))
-    Q = among(K, rows, np.float32) if len(rows) <= MOST_COPIED else K
+    rows, Q = np.arange(len(K)), K
+    if K.dtype == float or moving.sum() ** 2 < min(0.7 * K.size, (MOST_BYTES - K.nbytes) / 4):
+        rows = np.flatnonzero(moving)  # each product is then quicker
+        Q = among(K, rows, np.float32)
     part, slope, spring, moving = dual.part(rows), slope[rows], spring[rows], moving[rows]
     for guess in range(1, 17):
         if moving.sum() < 2 + dual.free().sum() / 2:

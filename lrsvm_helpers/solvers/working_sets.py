@@ -10,7 +10,7 @@ from .ties import snapped
 ALL_AT_ONCE = 1200  # rows, up to which one working set holds them all
 NEWCOMERS = 150  # to a working set, from each side
 FULL_DIGITS = 5000  # rows, above which a working set's matrix is kept in single precision
-MOST_FREE, MOST_ROWS = 11_000, 13_000  # in a working set, which bounds it to 680 MB
+MOST_FREE, MOST_ROWS = 10_500, 12_000  # in a working set, which bounds it to 580 MB
 
 
 def solve_dual(gram: Gram, y: np.ndarray, C: np.ndarray) -> Dual:
