@@ -217,6 +217,10 @@ def test_two_columns_of_whole_numbers(separator):
         assert read(head + text, positive=1).X.tolist() == [[5], [7], [3]]
 
 
+def test_a_word_after_a_space_can_be_a_column_and_no_unit():
+    assert read("x y\n1.5 yes\n2.5 no\n").y.tolist() == [1, 0]
+
+
 def test_a_first_row_with_a_gap_is_data():
     assert "Dropped 1 of 6 rows" in notes(read("?,5,no\n" + BODY))
     assert "Dropped 1 of 6 rows" in notes(read(",5,no\n" + BODY))

@@ -228,6 +228,17 @@ def test_new_rows_of_one_column():
     assert recipe.read(b"dose in mg\n1.5\n2\n").X.tolist() == [[1.5], [2]]
 
 
+def test_new_rows_of_one_column_with_a_unit():
+    recipe = table_of(read("mass,y\n1 kg,0\n3 kg,1\n")).recipe
+    assert recipe.read(b"mass\n2 kg\n").X.tolist() == [[2]]
+
+
+def test_names_in_another_script_are_told_apart():
+    recipe = table_of(read("Курит?,y\n1,0\n0,1\n")).recipe
+    with pytest.raises(ValueError, match="no column 'Курит"):
+        recipe.read("Болен?\n1\n".encode())
+
+
 def test_no_new_row_is_taken_for_a_total_or_a_footnote():
     recipe = table_of(read("rating,x,y\n" + "average,1.5,0\ngood,2.5,1\n" * 2)).recipe
     assert_array_equal(recipe.read(b"rating,x\naverage,3\ngood,\n").X, [[0, 3], [1, NAN]])

@@ -107,9 +107,9 @@ def _text(text: str) -> tuple[Records, int, str]:
         text = "\n" * top[0].count("\n") + text[top.end() :]
     head = [line[:100_000] for line in text[:1_000_000].split("\n") if line.strip()][:100]
     # One name above numbers such as 1,5 is a single column, as a file of new rows can be.
-    single = "," not in "".join(head[:1]) and all(split(line)[0] for line in head[1:])
-    choices = declared[1] if declared else ";\t" if single else ";\t,| "
-    separator = max(choices, key=lambda s: _tidiness(head, s))
+    single = head and all(split(line)[0] for line in head[1:])
+    choices = [s for s in ";\t,| " if not single or s in ";" + head[0]]
+    separator = declared[1] if declared else max(choices, key=lambda s: _tidiness(head, s))
     return _records(text, separator), text.rstrip(separator + "\n").count("\n") + 1, separator
 
 

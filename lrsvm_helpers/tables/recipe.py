@@ -72,11 +72,8 @@ class Recipe(NamedTuple):
         except Doubt as doubt:  # a trained model cannot drop the column or make categories of it
             raise ValueError(str(doubt).partition(" Or pass categorical=")[0]) from None
         # A bare number is taken to be in the same unit, but a bare 0.05 may or may not be 5%.
-        if (
-            column.cells
-            and not {*keys(values.unit)} & {*keys(unit)}
-            and (values.unit or unit == "%")
-        ):
+        same = {*keys(values.unit)} & {*keys(unit)} or (not values.unit and unit != "%")
+        if column.cells and not same:
             raise column.doubt(0, f"but the first file's unit was {unit or None!r}.")
         return values, column.codes < 0
 

@@ -27,7 +27,8 @@ def keys(cell: str) -> list[str]:
     """A cell's key, then those that its bytes have in other encodings, since a guess can miss."""
     pairs = product(() if cell.isascii() else ("cp1252", "gb2312"), PAGES)
     forms = (cell.encode(guess, "replace").decode(page, "replace") for guess, page in pairs)
-    return [key(cell), *(key(form) for form in forms if not {"?", "\ufffd"} & {*form} - {*cell})]
+    whole = (form for form in forms if "\ufffd" not in form and form.count("?") == cell.count("?"))
+    return [key(cell), *map(key, whole)]
 
 
 def says(pattern: str, cell: str) -> bool:
