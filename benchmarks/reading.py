@@ -35,6 +35,10 @@ def prices(m: int) -> list[str]:
     return [f"${x:.2f}" for x in RANDOM.uniform(1, 900, m)]
 
 
+def names(m: int) -> list[str]:
+    return [f"user{x:x}" for x in RANDOM.integers(0, 2**40, m)]
+
+
 Maker = Callable[[int], list[str]]
 # Megabytes, the kinds of column, and the encoding.
 FILES: dict[str, tuple[int, list[Maker], str]] = {
@@ -42,6 +46,7 @@ FILES: dict[str, tuple[int, list[Maker], str]] = {
     "5 measurements": (34, [measurements] * 5, "utf-8"),
     "500 measurements": (34, [measurements] * 500, "utf-8"),
     "mixed, Windows-1252": (34, [measurements, digits, towns, prices] * 4, "cp1252"),
+    "a name for each row": (34, [names, measurements, measurements], "utf-8"),
     "too many cells": (90, [digits] * 50, "utf-8"),
     "too many rows, Windows-1252": (90, [measurements, towns], "cp1252"),
     "too many bytes": (150, [measurements] * 20, "utf-8"),

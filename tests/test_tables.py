@@ -217,6 +217,11 @@ def test_two_columns_of_whole_numbers(separator):
         assert read(head + text, positive=1).X.tolist() == [[5], [7], [3]]
 
 
+def test_padded_tabs_beside_text_with_spaces():
+    rows = [f" Smith, Mr. {'AB'[i % 2]} \t {i}.5 \t {i % 2} \n" for i in range(8)]
+    assert read(" who \t x \t y \n" + "".join(rows)).feature_names == ("who = Smith, Mr. B", "x")
+
+
 def test_a_word_after_a_space_can_be_a_column_and_no_unit():
     assert read("x y\n1.5 yes\n2.5 no\n").y.tolist() == [1, 0]
 
@@ -230,6 +235,13 @@ def test_tables_of_words_alone():
     body = "red,big,p\nred,small,e\nblue,big,e\nblue,small,p\nred,big,p\n"
     assert read(body).y.tolist() == [0, 1, 1, 0, 0]
     assert read("cap,size,class\n" + body).feature_names == ("cap = red", "size = small")
+
+
+def test_a_first_row_of_rare_words_and_numbers_is_asked_about():
+    body = "green,1.5,huge,0\n" + "red,2.5,big,1\nblue,0.5,small,0\n" * 4
+    with pytest.raises(ValueError, match="header=True or header=False"):
+        read(body)
+    assert len(read(body, header=False).y) == 9
 
 
 def test_names_may_start_with_a_hash():
@@ -305,6 +317,7 @@ def test_missing_cells():
         ("Sample code number", [1000025 + 7 * min(i, 15) for i in range(17)], "identifiers"),
         ("Unnamed: 0", range(3, 54, 3), "identifiers"),
         ("Unnamed: 0", [3, 9, 3, 0, 7, 7, 1, 3], "identifiers"),
+        ("#", [3, 9, 4, 12, 7, 8, 1, 2], "row numbers"),
         ("index", [3, 9, 3, 0, 7, 7, 1, 2], "identifiers"),
         ("a", [f"P{i}" for i in range(17)], "identifiers"),
         ("a", [f"town {i % 101}" for i in range(1000)], "101 categories"),
@@ -333,7 +346,10 @@ def test_columns_left_out(name, cells, reason):
         ("steps per day", range(21000, 38000, 1000)),
         ("day sales", range(31000, 48000, 1000)),
         ("sales_day", range(31000, 48000, 1000)),
+        ("sales to date", range(31000, 48000, 1000)),
         ("dose", range(1, 7)),
+        ("group_id", [1, 2] * 4),
+        ("month", np.repeat(range(1, 13), 4)),
     ],
 )
 def test_distinct_whole_numbers_can_be_a_feature(name, cells):
@@ -378,7 +394,7 @@ def test_totals_are_not_examples():
     for word in ("Yhteensä", ""):
         with pytest.raises(ValueError, match=r"the label of line 10.*skip=\[10\]"):
             read(text + f"{word},99,4\n", positive=1)
-    rated = table(rating=["good", "poor", "good", "average", "poor", "good"])
+    rated = table(rating=["good", "average", "good", "poor", "good", "average"])
     assert len(read(rated).y) == 6
 
 
@@ -577,6 +593,15 @@ def test_several_sheets():
         with pytest.raises(ValueError, match=r"sheet= one of \['a', 'b'\]"):
             read_table(saved, sheet=sheet)
     assert read_table(saved, sheet="b").X.tolist() == [[3.5], [4.5]]
+
+
+def test_a_hidden_sheet_is_read_only_by_name():
+    rows = {"a": [["x", "y"], [1.5, 0], [2.5, 1]], "b": [["x", "y"], [3.5, 0], [4.5, 1]]}
+    book, saved = openpyxl.load_workbook(io.BytesIO(workbook(**rows))), io.BytesIO()
+    book["b"].sheet_state = "hidden"
+    book.save(saved)
+    assert read_table(saved.getvalue()).X.tolist() == [[1.5], [2.5]]
+    assert read_table(saved.getvalue(), sheet="b").X.tolist() == [[3.5], [4.5]]
 
 
 def test_a_far_off_cell_is_refused():

@@ -184,6 +184,10 @@ def test_one_new_row_however_it_is_saved(recipe, saved):
     assert recipe.read(saved).X.tolist() == [[2.5, 0, 1, 1300]]
 
 
+def test_the_first_files_decimal_mark_holds_for_a_file_saved_like_it(recipe):
+    assert recipe.read(b"mass;town;price\n2;Bern;1.300\n").X.tolist() == [[2, 0, 0, 1300]]
+
+
 def test_gaps_and_unseen_categories_in_new_rows(recipe):
     new = recipe.read("who;mass;town;price\n=A1;-;Basel;1.300\n\nB;1,5;Genève;5\n".encode())
     assert_array_equal(new.X, [[NAN, NAN, NAN, 1300], [1.5, 1, 0, 5]])

@@ -118,7 +118,7 @@ def _tidiness(head: list[str], separator: str) -> float:
     rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in head]
     rows = [row[:-1] if len(row) > 2 and not row[-1] else row for row in rows]
     width = mode(map(len, reversed(rows or [[]])))
-    cells = [cell.strip() for row in rows if len(row) == width for cell in row[:50]]
+    cells = [cell.strip(" ") for row in rows if len(row) == width for cell in row[:50]]
     mixed = [cell for cell in cells if re.search(r'[,;\t|"]|\d \d', cell) and not split(cell)[0]]
     return (len(cells) - len(mixed) / 2) / min(width, 50) if width > 1 else 0
 

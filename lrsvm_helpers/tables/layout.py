@@ -45,8 +45,8 @@ class Sheet(NamedTuple):
         if keep_na is None and np.mean(rows == "NA") >= 0.1:
             coded = 2 * sum(bool(re.fullmatch("[A-Z]{2,5}", cell)) for cell in cells) > len(cells)
             return self.column(name, coded and not any(says(YES, cell) for cell in cells))
-        words = re.sub(r"(?<=[a-z])(?=[A-Z])|[ -/:-@\[-`{-~]+", " ", heading).strip()
-        return Column(name, words, cells, codes, self.lines)
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])|[ -/:-@\[-`{-~]+", " ", heading.replace("#", " no"))
+        return Column(name, words.strip(), cells, codes, self.lines)
 
 
 def markers(missing: Any) -> set[str]:
