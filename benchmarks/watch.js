@@ -26,6 +26,7 @@ function arrived() {
 
 function pictureArrived() {
   log.pictures += 1;
+  pictured = true;
   arrived();
 }
 
@@ -39,6 +40,13 @@ addEventListener("keydown", begin, true);
 addEventListener("pointerdown", begin, true);
 addEventListener("pointerup", (event) => (log.released = event.timeStamp), true);
 panel.node.addEventListener("load", pictureArrived, true);
+const markup = /** @type {any} */ (Object.getOwnPropertyDescriptor(ShadowRoot.prototype, "innerHTML"));
+Object.defineProperty(ShadowRoot.prototype, "innerHTML", {
+  set(svg) {
+    markup.set.call(this, svg); // this is how the pointer layer shows a picture
+    if (this.host.matches(".lrsvm-glass")) pictureArrived();
+  },
+});
 const canvas = /** @type {any} */ (CanvasRenderingContext2D.prototype);
 const drawImage = canvas.drawImage;
 canvas.drawImage = function (/** @type {unknown[]} */ ...given) {

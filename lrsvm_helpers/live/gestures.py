@@ -37,7 +37,7 @@ class Gestures:
     def receive(self, event: dict[str, Any]) -> None:
         """Act on {narrow}, {tap}, or {to}. The first `to` of a drag says what was grabbed."""
         lab = self.lab
-        if "narrow" in event:
+        if event.get("narrow", lab.narrow) != lab.narrow:
             lab.resize(event["narrow"])
         if "tap" in event:
             self._tap(event["tap"])

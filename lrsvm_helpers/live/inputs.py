@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
+import traitlets
 
 from ..controls import Control, Menu, Points, Slider, Switch
 from .gestures import Gestures
@@ -18,7 +19,12 @@ _TOOLS = {"add ● class 0": 0, "add ▲ class 1": 1, "delete": None}
 class Input(NamedTuple):
     widget: widgets.Widget
     show: Callable[[Any], None]  # makes the widget display this value
-    links: tuple[widgets.Widget, ...] = ()  # to be closed with it
+
+
+class _Track(widgets.IntSlider):
+    """A slider whose moves are not echoed to the page, where they would hold up the frame."""
+
+    value = traitlets.CInt().tag(sync=True, echo_update=False)
 
 
 def build(control: Control, change: Change, gestures: Gestures) -> Input:
@@ -42,24 +48,25 @@ def _slider(control: Slider, change: Change) -> Input:
     """The slider counts steps and a text box holds the number. A slider's own readout would snap
     a typed 4 to 3.98, and cannot read its own minus sign."""
     last = len(control.steps) - 1
-    track = widgets.IntSlider(max=last, readout=False, **look(control.label))
+    track = _Track(max=last, readout=False, **look(control.label))
     box = widgets.Text(description=control.label, continuous_update=False)
-    track.observe(lambda _: change(lambda: control.steps[track.value]), "value")
     box.observe(lambda _: change(lambda: read_number(box.value)), "value")
-    row = widgets.HBox([track, box.add_class("lrsvm-number")]).add_class("lrsvm-slider")
+    counters, parts = [track], [track, box.add_class("lrsvm-number")]
+    if control.play:
+        # While the kernel is busy the front end keeps only a widget's newest value, so a slow lab
+        # skips frames and never queues them.
+        pause = min(600, max(40, 6000 // max(last, 1)))
+        counters.append(widgets.Play(max=last, interval=pause, show_repeat=False))
+        parts.append(counters[-1].add_class("lrsvm-play"))
+    for counter in counters:
+        counter.observe(lambda moved: change(lambda: control.steps[moved.new]), "value")
 
     def show(value: float) -> None:
-        track.value, box.value = control.nearest(value), control.text(value)
+        box.value = control.text(value)
+        for counter in counters:
+            counter.value = control.nearest(value)
 
-    if not control.play:
-        return Input(row, show)
-    # While the kernel is busy the front end keeps only a widget's newest value, so a slow lab
-    # skips frames and never queues them.
-    pause = min(600, max(40, 6000 // max(last, 1)))
-    start = control.nearest(control.value)
-    play = widgets.Play(start, max=last, interval=pause, show_repeat=False)
-    row.children += (play.add_class("lrsvm-play"),)
-    return Input(row, show, (widgets.jslink((track, "value"), (play, "value")),))
+    return Input(widgets.HBox(parts).add_class("lrsvm-slider"), show)
 
 
 def _switch(control: Switch, change: Change) -> Input:

@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 from ..controls import Control
 from . import inputs, page
 from .gestures import Gestures
-from .lab import Lab
+from .lab import EMPTY, Lab
 from .layers import PIXELS_PER_INCH
 
 _libraries = cache(ThreadpoolController)
@@ -31,10 +31,10 @@ def core_only() -> bool:
 
 
 class Pointer(anywidget.AnyWidget):
-    """The layer that lies over the picture. Each event from it is answered by new `targets`."""
+    """The layer that lies over the picture. Each event from it is answered by a new `frame`."""
 
     _esm = Path(__file__).with_name("pointer.js").read_text("utf-8")
-    targets: Any = traitlets.Dict().tag(sync=True)
+    frame: Any = traitlets.Dict().tag(sync=True)
 
 
 class View:
@@ -52,7 +52,7 @@ class View:
         self.pointer = None if core_only() else Pointer()
         if self.pointer:
             self.pointer.on_msg(lambda _, event, __: self._receive(event))
-        layers = filter(None, [self.backdrop, self.moving, self.pointer])
+        layers = filter(None, [self.backdrop, self.pointer, self.moving])
         self._picture = widgets.GridBox(list(layers)).add_class("lrsvm-picture")
         self.root = self._assemble()
         self._showing, self._answered = False, 0
@@ -66,7 +66,10 @@ class View:
         frame, values = self.lab.frame, self.lab.values
         self._showing = True
         try:
-            self.backdrop.value, self.moving.value = frame.backdrop, frame.moving
+            self.backdrop.value = frame.backdrop
+            self._offer()
+            # A pointer layer that has spoken shows the frame itself, far sooner than an image can.
+            self.moving.value = EMPTY if self._answered else frame.moving
             note = page.as_html(complaint, page.BAD) if complaint else ""
             self.readout.value = note + frame.words.as_html(failed=self.lab.error is not None)
             for name, shown in self.inputs.items():
@@ -74,14 +77,11 @@ class View:
         finally:
             self._showing = False
         self._picture.layout.max_width = "420px" if self.lab.narrow else None
-        self._offer()
 
     def close(self) -> None:
         self.lab.watchers.remove(self.show)
         if shell := page.shell():
             shell.events.unregister("post_run_cell", self._refresh)
-        for link in (link for shown in self.inputs.values() for link in shown.links):
-            link.close()
         page.close_tree(self.root)
 
     def _assemble(self) -> widgets.Widget:
@@ -103,12 +103,13 @@ class View:
 
     def _offer(self) -> None:
         if self.pointer:
-            self.pointer.targets = {**self.gestures.targets(), "answered": self._answered}
+            targets = {**self.gestures.targets(), "answered": self._answered}
+            self.pointer.frame = {"moving": self.lab.frame.moving.decode(), "targets": targets}
 
     def _receive(self, event: dict[str, Any]) -> None:
         self._answered += 1
         self._do(partial(self.gestures.receive, event))
-        if self.pointer and self.pointer.targets["answered"] != self._answered:
+        if self.pointer and self.pointer.frame["targets"]["answered"] != self._answered:
             self._offer()  # nothing moved, but the page waits to hear back
 
     def _change(self, name: str, get: Callable[[], Any]) -> None:

@@ -113,7 +113,7 @@ export function mount(layer, send, signal) {
     }
     if (!root?.clientWidth) return;
     const narrow = root.clientWidth < targets.narrowBelow;
-    if (narrow !== (wasNarrow ?? targets.narrow)) report({ narrow });
+    if (narrow !== wasNarrow) report({ narrow });
     wasNarrow = narrow;
   });
   sizes.observe(layer);
@@ -126,6 +126,23 @@ export function mount(layer, send, signal) {
     lay(areas, "lrsvm-area", next.areas, targets?.areas);
     targets = next;
     sendNext();
+  };
+}
+
+/**
+ * Put an element first in `layer`, and return the function that shows an SVG in it. A browser makes
+ * a whole document for an SVG in an image. A shadow root keeps its styles and ids apart for less.
+ * @param {HTMLElement} layer
+ */
+export function glass(layer) {
+  const host = Object.assign(document.createElement("div"), { className: "lrsvm-glass" });
+  const root = host.attachShadow({ mode: "open" });
+  host.ariaHidden = "true";
+  layer.prepend(host);
+  let shown = "";
+  return (/** @type {string} */ svg) => {
+    if (svg !== shown) root.innerHTML = `<style>svg{width:100%;height:100%}</style>${svg}`;
+    shown = svg;
   };
 }
 
@@ -205,8 +222,13 @@ export default {
   render({ model, el }) {
     const life = new AbortController();
     const show = mount(el, (report) => model.send(report), life.signal);
-    const update = () => show(model.get("targets"));
-    model.on("change:targets", update);
+    const paint = glass(el);
+    function update() {
+      const { moving, targets } = model.get("frame");
+      paint(moving);
+      show(targets);
+    }
+    model.on("change:frame", update);
     update();
     return () => life.abort();
   },
