@@ -5,8 +5,9 @@ const log = { pressed: 0, released: 0, painted: [] };
 let painting = false;
 
 new MutationObserver((changes) => {
-  const pictures = changes.some(({ addedNodes }) => addedNodes[0] instanceof HTMLImageElement);
-  if (painting || !pictures) return;
+  // A frame's picture and readout change together.
+  const frames = changes.some(({ target }) => String(Object(target).className) === "lrsvm-readout");
+  if (painting || !frames) return;
   painting = true;
   requestAnimationFrame(() => {
     painting = false;

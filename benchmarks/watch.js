@@ -26,7 +26,6 @@ function arrived() {
 
 function pictureArrived() {
   log.pictures += 1;
-  pictured = true;
   arrived();
 }
 
@@ -62,6 +61,7 @@ kernel.iopubMessage.connect((/** @type {unknown} */ _, /** @type {any} */ messag
   const { data, execution_state: state } = message.content;
   heard = performance.now();
   pictured ||= message.buffers?.length > 0 || message.header.msg_type === "display_data";
+  pictured ||= data?.state?.frame !== undefined;
   updated ||= data?.method === "update" && "value" in data.state;
   if (state === "idle" && updated && !pictured) arrived();
   if (state) pictured = updated = false;

@@ -1,23 +1,23 @@
 """A picture in two layers: a backdrop drawn once, and the artists that each frame adds to it."""
 
-import re
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from io import BytesIO, StringIO
+from functools import cache
+from io import BytesIO
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
 from .readout import Readout
+from .svg import svg
 
 Draw = Callable[..., Readout | str | None]
 Setup = Callable[..., Draw | None]
@@ -44,7 +44,6 @@ STYLE: Any = {
     "svg.hashsalt": "lab",
     "svg.image_inline": True,
 }
-_NO_METADATA: Any = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
 
 @contextmanager
@@ -83,23 +82,20 @@ class Layers:
         figure.set_dpi(72)  # SVG measures in points
         for ax in figure.axes:
             ax.set_autoscale_on(False)
+            # Every new artist asks for this in order to be clipped, and it is slow to work out.
+            vars(ax.patch)["get_transform"] = cache(ax.patch.get_transform)
         self._fixed = {child for ax in figure.axes for child in ax.get_children()}
 
     def frame(self, values: dict[str, Any]) -> tuple[bytes, Readout | str | None]:
         """An SVG of what draw(**values) adds, and the readout that it returns."""
         self._clear()
-        text = StringIO()
         try:
             with _drawing():
                 readout = self._draw(**values) if self._draw else None
-                renderer = RendererSVG(*self.figure.bbox.size, text, metadata=_NO_METADATA)
-                for artist in self.added():
-                    artist.draw(renderer)
-                renderer.finalize()
+                return svg(self.added(), *self.figure.bbox.size.tolist()).encode(), readout
         except BaseException:
             self._clear()
             raise
-        return _compact(text.getvalue()).encode(), readout
 
     def still(self, figures: list[str], *paragraphs: str) -> bytes:
         """A PNG of the backdrop and the latest frame, with these figures and words underneath."""
@@ -172,23 +168,3 @@ def _png(image: Image.Image) -> bytes:
     file = BytesIO()
     image.save(file, "png", compress_level=3)
     return file.getvalue()
-
-
-def _compact(svg: str) -> str:
-    """The same picture in fewer bytes: positions to 0.01 point, and each style stated once."""
-    styles: dict[str, str] = {}
-
-    def name(match: re.Match[str]) -> str:
-        key = styles.setdefault(match[1], f"s{len(styles)}")
-        return f' class="{key}"'
-
-    def shorten(match: re.Match[str]) -> str:
-        return _SPARE_DIGITS.sub("", match[0])
-
-    svg = re.sub(r' (?:d|x|y)="[^"<>]*"(?=[^<>]*>)', shorten, svg[svg.index("<svg") :])
-    svg = re.sub(r' style="([^"<>]*)"(?=[^<>]*>)', name, svg)
-    rules = "".join(f".{key}{{{style}}}" for style, key in styles.items())
-    return re.sub(r">\n *", ">", svg).replace("</style>", f"{rules}</style>", 1)
-
-
-_SPARE_DIGITS = re.compile(r"(?<=\.\d\d)\d+| (?=\n)")

@@ -141,7 +141,7 @@ export function glass(layer) {
   layer.prepend(host);
   let shown = "";
   return (/** @type {string} */ svg) => {
-    if (svg !== shown) root.innerHTML = `<style>svg{width:100%;height:100%}</style>${svg}`;
+    if (svg !== shown) root.innerHTML = svg;
     shown = svg;
   };
 }

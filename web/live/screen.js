@@ -1,5 +1,6 @@
 // Puts a lab's frames on the page. Both layers and the readout change together.
 
+import { glass } from "../../lrsvm_helpers/live/pointer.js";
 import { find } from "./parts.js";
 
 /**
@@ -31,6 +32,8 @@ function loaded(src, alt) {
 export function screen(root) {
   const [picture, readout] = [find(root, ".lrsvm-picture"), find(root, ".lrsvm-readout")];
   const description = find(picture, "img").alt;
+  const opening = picture.children[1];
+  const draw = glass(find(picture, "div"));
   let [asked, painted, lost] = [0, 0, false];
   /** @type {{src: string, image: Promise<HTMLImageElement>} | undefined} */
   let backdrop;
@@ -50,15 +53,14 @@ export function screen(root) {
       const turn = ++asked;
       if (lost || backdrop?.src !== frame.backdrop)
         backdrop = { src: frame.backdrop, image: loaded(frame.backdrop, description) };
-      const moving = loaded(`data:image/svg+xml,${encodeURIComponent(frame.moving)}`, "");
-      const layers = await Promise.all([backdrop.image, moving]).catch(() => undefined);
+      const image = await backdrop.image.catch(() => undefined);
       if (turn < painted) return false;
-      [painted, lost] = [turn, !layers];
+      [painted, lost] = [turn, !image];
       fade(false);
-      if (!layers) return false;
-      layers.forEach((layer, i) => {
-        if (picture.children[i] !== layer) picture.children[i].replaceWith(layer);
-      });
+      if (!image) return false;
+      if (picture.children[0] !== image) picture.children[0].replaceWith(image);
+      opening.remove();
+      draw(frame.moving);
       picture.classList.toggle("lrsvm-narrow", frame.targets.narrow);
       readout.innerHTML = frame.readout;
       return true;
