@@ -99,13 +99,9 @@ def main_slider(lab: Locator) -> Locator:
 
 def move(track: Locator) -> float:
     """Milliseconds from a key to the painted frame, for the keys that sliders.py presses."""
-    times = []
     track.focus()
-    for key in ("ArrowLeft", "End", "Home", "PageUp"):
-        track.page.keyboard.down(key)
-        log = sliders.settled(track.page)
-        times += [moment - log["pressed"] for moment in log["painted"][-1:]]
-    return median(times)
+    logs = sliders.presses(track.page, rounds=3)
+    return median(log["painted"][-1] - log["pressed"] for log in logs if log["painted"])
 
 
 def open_site(page: Page, url: str) -> tuple[float, float, float]:
@@ -208,7 +204,9 @@ def moves(folder: Path, url: str) -> None:
                     lab.locator(".lrsvm-reset").click()
                     sliders.settled(page)
                 times[name] = move(track)
-                rates[name] = sliders.frame_rate(page, *(spot(track, at) for at in (0.5, 0, 1)))
+                middle, left, right = (spot(track, at) for at in (0.5, 0, 1))
+                stops = 1 + int(track.get_attribute("max") or 0)
+                rates[name] = sliders.frame_rate(page, middle, left, right, stops)
                 label = track.get_attribute("aria-label")
                 firsts.setdefault(path.stem, (name, label))
             page.close()

@@ -5,6 +5,7 @@ counted while the mouse sweeps a slider or a handle to and fro, sixty times a se
 With --stock, the server runs without the settings in .jupyter/.
 """
 
+import random
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -55,14 +56,22 @@ def sliders_of(page: Page, code: str) -> list[Locator]:
     return page.locator(".widget-slider").all()
 
 
-def move(slider: Locator) -> Move:
-    """The median time and the most bytes, near the opening value and at both ends."""
+def presses(page: Page, rounds: int) -> list[Any]:
+    """The page's log of each key: near the opening value, and at both ends."""
     logs = []
+    for key in ("ArrowLeft", "End", "Home", "PageUp") * rounds:
+        time.sleep(random.uniform(0, 1 / 60))  # at any moment between two of the screen's frames
+        page.keyboard.down(key)
+        time.sleep(0.04)  # to ask for the log would take a core from the answer
+        logs.append(settled(page))
+    return logs
+
+
+def move(slider: Locator, rounds: int = 3) -> Move:
+    """The median time and the most bytes."""
     slider.locator(KNOB).focus()
     settled(slider.page)
-    for key in ("ArrowLeft", "End", "Home", "PageUp"):
-        slider.page.keyboard.down(key)
-        logs.append(settled(slider.page))
+    logs = presses(slider.page, rounds)
     # A frozen fit sends no picture, and to count that would flatter the lab.
     logs = [log for log in logs if log["painted"]]
     logs = [log for log in logs if log["pictures"]] or logs
@@ -70,14 +79,15 @@ def move(slider: Locator) -> Move:
     return Move(median(times), max(log["bytes"] for log in logs) / 1000)
 
 
-def frame_rate(page: Page, start: Spot, one: Spot, other: Spot) -> float:
+def frame_rate(page: Page, start: Spot, one: Spot, other: Spot, stops: int = 10) -> float:
     """Frames a second, while what is at `start` is swept between two places."""
-    shares = cycle([*range(9), *range(9, 0, -1)])
+    strides = min(stops, 10) - 1  # a move that stays on one step would have nothing to show
+    shares = cycle([*range(strides), *range(strides, 0, -1)])
     page.mouse.move(*start)
     page.mouse.down()
     began = time.perf_counter()
     while time.perf_counter() < began + SWEEP:  # each move waits for the page's next frame
-        share = next(shares) / 9
+        share = next(shares) / strides
         page.mouse.move(*(a + share * (b - a) for a, b in zip(one, other, strict=True)))
     page.mouse.up()
     log = settled(page)
@@ -86,8 +96,9 @@ def frame_rate(page: Page, start: Spot, one: Spot, other: Spot) -> float:
 
 
 def slider_rate(slider: Locator) -> float:
-    track = slider.locator(".noUi-base")
-    return frame_rate(slider.page, spot(slider.locator(KNOB)), spot(track, 0), spot(track, 1))
+    track, knob = slider.locator(".noUi-base"), slider.locator(KNOB)
+    stops = 1 + int(float(knob.get_attribute("aria-valuemax") or 0))
+    return frame_rate(slider.page, spot(knob), spot(track, 0), spot(track, 1), stops)
 
 
 def handle_rates(page: Page, afresh: Callable[[], object]) -> Iterator[tuple[str, float]]:
@@ -126,7 +137,7 @@ def against_interact(page: Page, names: list[str]) -> None:
             row(name, kind, f"{rate:.0f}", "", "", "", "")
         rivals = sliders_of(page, f"rivals.with_interact({name!r})") if sliders else []
         for label, rate, (a, sent), rival in zip(labels, swept, ours, rivals, strict=True):
-            b, theirs = move(rival)
+            b, theirs = move(rival, rounds=1)
             pairs.append((a, b))
             rates["sliders"].append(rate)
             sizes = f"{sent:.0f} / {theirs:.0f}"

@@ -25,7 +25,7 @@ Setup = Callable[..., Draw | None]
 PIXELS_PER_INCH = 96  # on the page; the backdrop has twice as many, for dense screens
 NARROW = (3.4, 3.25)  # inches: the width on a phone, and the most height unless setup asks for it
 STYLE: Any = {
-    "font.size": 9,
+    "font.size": 9.0,
     "axes.titlesize": 9.5,
     "axes.titlelocation": "left",
     "axes.facecolor": "white",
@@ -49,15 +49,18 @@ STYLE: Any = {
 @contextmanager
 def _drawing() -> Iterator[None]:
     """The course's style."""
-    before: Any = {key: matplotlib.rcParams[key] for key in STYLE}
-    matplotlib.rcParams.update(STYLE)  # rc_context would copy every setting, on every frame
+    settings: Any = matplotlib.rcParams
+    before = {key: settings._get(key) for key in STYLE}
+    for key, value in STYLE.items():  # rc_context would copy and check them all, at every frame
+        settings._set(key, value)
     try:
         with warnings.catch_warnings():
             # The browser draws a frame's text, and has scripts that matplotlib's font lacks.
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
             yield
     finally:
-        matplotlib.rcParams.update(before)
+        for key, value in before.items():
+            settings._set(key, value)
 
 
 class Layers:

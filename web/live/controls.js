@@ -11,6 +11,16 @@ import { find, findAll } from "./parts.js";
  * @property {() => void} [unknown]  it has moved, and only Python knows to what number
  */
 
+const KNOB_WAITS = 50; // ms, at most, for its picture
+
+/** How many steps each key goes, as on any slider. @param {number} last */
+function strides(last) {
+  const page = Math.ceil(last / 10);
+  const on = Object.entries({ ArrowRight: 1, ArrowUp: 1, PageUp: page, End: last });
+  const back = Object.entries({ ArrowLeft: -1, ArrowDown: -1, PageDown: -page, Home: -last });
+  return new Map([...on, ...back]);
+}
+
 /** @param {HTMLElement} row @param {Change} change @returns {Input} */
 export function control(row, change) {
   const kind = /** @type {"slider" | "switch" | "menu" | "points"} */ (row.dataset.control);
@@ -21,7 +31,10 @@ export function control(row, change) {
 function slider(row, change) {
   const [track, box] = findAll(row, "input");
   const play = find(row, ".lrsvm-play");
-  let [byKey, typing] = [false, false];
+  const last = Number(track.max);
+  let typing = false;
+  /** Where keys have sent the knob, until it gets there. @type {number | undefined} */
+  let bound;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   let timer;
 
@@ -32,7 +45,6 @@ function slider(row, change) {
 
   /** To the end in about six seconds. A slow lab skips frames. */
   function run() {
-    const last = Number(track.max);
     const first = track.valueAsNumber < last ? track.valueAsNumber : 0;
     const [began, each] = [performance.now(), Math.min(600, 6000 / last)];
     let step = track.valueAsNumber;
@@ -44,11 +56,32 @@ function slider(row, change) {
     }, 16);
   }
 
-  track.addEventListener("keydown", () => (byKey = true));
-  track.addEventListener("pointerdown", () => (byKey = false));
+  /**
+   * A key moves the knob together with the picture. Left to itself the browser would paint the
+   * knob at once, and the picture would then have to wait for the screen's next frame.
+   * @param {KeyboardEvent} event
+   */
+  function press(event) {
+    const stride = strides(last).get(event.key);
+    if (!stride || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const from = bound ?? track.valueAsNumber;
+    const step = Math.max(0, Math.min(last, from + stride));
+    if (step === from) return;
+    pause();
+    change({ step: (bound = step) }, true);
+    setTimeout(() => bound === step && put(step), KNOB_WAITS);
+  }
+
+  /** @param {number} step */
+  function put(step) {
+    [track.value, bound] = [step, undefined];
+  }
+
+  track.addEventListener("keydown", press);
   track.addEventListener("input", () => {
     pause();
-    change({ step: track.valueAsNumber }, byKey);
+    change({ step: track.valueAsNumber });
   });
   box.addEventListener("input", () => (typing = true));
   box.addEventListener("blur", () => (typing = false));
@@ -62,7 +95,7 @@ function slider(row, change) {
     pause,
     unknown: () => (box.value = "…"),
     show({ step, text }, _, settled) {
-      if (settled) track.value = step;
+      if (settled) put(step);
       if (!typing) box.value = text;
       track.setAttribute("aria-valuetext", text);
     },
