@@ -198,9 +198,7 @@ def moves(folder: Path, url: str) -> None:
                 lab.and_(page.locator("[data-live]")).wait_for()
                 page.wait_for_timeout(400)  # the next lab, which is also near, is being opened
                 for handle in lab.locator(".lrsvm-handle").all()[:1]:
-                    x, y = spot(handle)
-                    ends = (x - 60, y + 40), (x + 60, y - 40)
-                    rates[f"{name} (handle)"] = sliders.frame_rate(page, (x, y), *ends)
+                    rates[f"{name} (handle)"] = sliders.handle_rate(handle)
                     lab.locator(".lrsvm-reset").click()
                     sliders.settled(page)
                 times[name] = move(track)

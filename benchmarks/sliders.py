@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from playwright.sync_api import Locator, Page
 
 from tools import ROOT
-from tools.browser import KNOB, Jupyter, Spot, jupyter, rerun, spot
+from tools.browser import KNOB, Jupyter, Spot, jupyter, pull, rerun, spot
 
 from . import LAB_NAMES, row
 
@@ -101,14 +101,25 @@ def slider_rate(slider: Locator) -> float:
     return frame_rate(slider.page, spot(knob), spot(track, 0), spot(track, 1), stops)
 
 
+def handle_rate(handle: Locator) -> float:
+    """Between the places that it reaches when pulled each way, in five stops: some have no more."""
+    page, (x, y), ends = handle.page, spot(handle), []
+    for sign in (-1, 1):
+        pull(page, spot(handle), (x + 150 * sign, y - 200 * sign))
+        settled(page)
+        ends.append(spot(handle))
+    return frame_rate(page, ends[1], ends[1], ends[0], stops=5)
+
+
 def handle_rates(page: Page, afresh: Callable[[], object]) -> Iterator[tuple[str, float]]:
     """For the first two handles, and for a surface that turns."""
-    handles = page.locator(".lrsvm-handle").all()[:2]
-    for target in [*handles, *page.locator('.lrsvm-area[data-kind="turn"]').all()]:
+    for handle in page.locator(".lrsvm-handle").all()[:2]:
         afresh()
-        x, y = spot(target)
-        rate = frame_rate(page, (x, y), (x - 60, y + 40), (x + 60, y - 40))
-        yield f"handle ({target.get_attribute('data-kind')})", rate
+        yield f"handle ({handle.get_attribute('data-kind')})", handle_rate(handle)
+    for area in page.locator('.lrsvm-area[data-kind="turn"]').all():
+        afresh()
+        x, y = spot(area)
+        yield "turning", frame_rate(page, (x, y), (x - 60, y + 40), (x + 60, y - 40))
 
 
 def against_interact(page: Page, names: list[str]) -> None:

@@ -67,9 +67,16 @@ kernel.iopubMessage.connect((/** @type {unknown} */ _, /** @type {any} */ messag
   if (state) pictured = updated = false;
 });
 
+/** The requests that the kernel has not finished. Its status does not show the brief ones. */
+const open = new Set();
+kernel.anyMessage.connect((/** @type {unknown} */ _, /** @type {any} */ { msg, direction }) => {
+  if (direction === "send") open.add(msg.header.msg_id);
+  else if (msg.content.execution_state === "idle") open.delete(msg.parent_header.msg_id);
+});
+
 /** The log, once all has been quiet for a moment. */
 page.settled = async () => {
-  while (unpainted || kernel.status !== "idle" || performance.now() - heard < 70) {
+  while (unpainted || open.size || performance.now() - heard < 70) {
     await new Promise((resume) => setTimeout(resume, 35));
   }
   return log;
