@@ -117,7 +117,7 @@ def test_a_full_playground_says_so_and_still_answers_the_page():
     lab.set(rows=[(0, 0, 0)] * MOST_POINTS)
     lab.view.pointer._handle_custom_msg({"tap": [0.6, 0.1]}, [])
     assert f"room for {MOST_POINTS} points" in lab.view.readout.value
-    assert lab.view.pointer.targets["answered"] == 1
+    assert lab.view.pointer.frame["targets"]["answered"] == 1
 
 
 @pytest.mark.parametrize("rows", [[(0, 0)], [(0, 0, 2)], [(np.nan, 0, 1)], "three"])

@@ -42,6 +42,10 @@ def lab(shared):
     return shared
 
 
+def test_a_description_holds_when_the_panels_are_stacked(lab):
+    assert not re.search(r"(?i)\b(left|right):|on the (left|right)", lab.description)
+
+
 def test_every_control_works_alone(lab):
     start, chance = frame(lab), random.Random(0)
     for name, control in lab.controls.items():

@@ -203,12 +203,13 @@ def test_widgets_and_code_move_the_same_values_with_one_frame_each():
 @pytest.mark.parametrize(("high", "seconds"), [(4, 2.4), (100, 6)])
 def test_play_runs_its_slider_to_the_last_step_at_a_pace_to_follow(high, seconds):
     lab = echo(n=slider("n", 0, high, 2, 1, play=True))
-    (track, _, play), (link,) = lab.view.inputs["n"].widget.children, lab.view.inputs["n"].links
-    assert (link.source, link.target) == ((track, "value"), (play, "value"))
+    track, _, play = lab.view.inputs["n"].widget.children
     assert (play.min, play.value, play.step) == (0, 2, 1)  # the stop button returns to min
     assert play.interval * high == 1000 * seconds
-    track.value = play.max  # as the page does, through the link
-    assert lab.values == {"n": high}
+    play.value = play.max
+    assert (lab.values, track.value) == ({"n": high}, high)
+    track.value = 1
+    assert (lab.values, play.value) == ({"n": 1}, 1)
 
 
 def test_reset_pauses_play():

@@ -101,7 +101,7 @@ def sigmoid_curve() -> Lab:
 
     return Lab(
         setup,
-        "Left: the score is a straight line in temperature. Right: the sigmoid bends it into a "
+        "First: the score is a straight line in temperature. Second: the sigmoid bends it into a "
         "curve between 0 and 1, which passes 0.5 where the score passes 0.",
         **w_and_b(-1.0, 0.5),
     )
@@ -188,7 +188,7 @@ def two_bells() -> Lab:
 
     return Lab(
         setup,
-        "Left: a bell curve for each class. Right: the probability of class 1 by Bayes' rule, "
+        "First: a bell curve for each class. Second: the probability of class 1 by Bayes' rule, "
         "which lies exactly on a sigmoid while the bells are equally wide.",
         gap=slider("gap between centres d", 0, 5, 2, 0.1),
         share=slider("share of class 1", 0.2, 0.8, 0.5, 0.05),

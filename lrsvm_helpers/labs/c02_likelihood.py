@@ -59,7 +59,7 @@ def coin() -> Lab:
 
 
 def likelihood_surface() -> Lab:
-    """One curve on the left is one point on the right."""
+    """One curve in the first panel is one point in the second."""
     flights = Flights()
     degrees, y = flights.data.X[:, 0], flights.y
 
@@ -101,7 +101,7 @@ def likelihood_surface() -> Lab:
 
     return Lab(
         setup,
-        "Left: a sigmoid over the flights, with a stick for the probability that it gives each "
-        "flight's outcome. Right: a map of the log-likelihood, one hill, with a dot at (w, b).",
+        "First: a sigmoid over the flights, with a stick for the probability that it gives each "
+        "flight's outcome. Second: a map of the log-likelihood, one hill, with a dot at (w, b).",
         **w_and_b(-0.5, -0.5),
     )

@@ -103,8 +103,8 @@ def entropy_bars() -> Lab:
 
     return Lab(
         setup,
-        "Left: a block for rainy days and one for dry days, as wide as their share and as tall as "
-        "their surprise. Right: the average height, as a bar of entropy with KL on top.",
+        "First: a block for rainy days and one for dry days, as wide as their share and as tall as "
+        "their surprise. Second: the average height, as a bar of entropy with KL on top.",
         size=(7, 2.9),
         q=slider("share of rainy days q", 0.1, 0.9, 0.7, 0.01),
         p=slider("forecast p", 0.1, 0.9, 0.3, 0.01),
@@ -147,7 +147,7 @@ def price_of_a_prediction() -> Lab:
 
     return Lab(
         setup,
-        "Left: three losses against the score. Right: a bar for the slope of each at the chosen "
+        "First: three losses against the score. Second: a bar for the slope of each at the chosen "
         "score. Cross-entropy has no ceiling, while squared and absolute error never pass 1.",
         size=(7, 3),
         z=slider("score z", -6, 6, -1, 0.1),
@@ -201,8 +201,8 @@ def loss_race() -> Lab:
 
     return Lab(
         setup,
-        "Left: a ball on the cross-entropy and one on the squared error, from the same wrong "
-        "score. Right: the probability that each gives to the true label, step by step.",
+        "First: a ball on the cross-entropy and one on the squared error, from the same wrong "
+        "score. Second: the probability that each gives to the true label, step by step.",
         size=(7, 3),
         start=slider("starting score", -6, -0.5, -5, 0.1),
         step=slider("step", 0, _RACE_STEPS, 10, 1, play=True),
@@ -249,7 +249,7 @@ def cost_shares() -> Lab:
 
     return Lab(
         setup,
-        "Left: a sigmoid over the flights. Right: a bar for each flight's cross-entropy, with "
+        "First: a sigmoid over the flights. Second: a bar for each flight's cross-entropy, with "
         "a dashed line at their mean, which is the cost.",
         **w_and_b(0, 0),
     )

@@ -92,7 +92,7 @@ def morph() -> Lab:
 
     return Lab(
         setup,
-        "Left: a loss that can be bent from the smooth log loss into the cornered hinge. Right: "
+        "First: a loss that can be bent from the smooth log loss into the cornered hinge. Second: "
         "the boundary that it fits to the penguins, with a ring on each bird that pulls on it.",
         size=(7, 2.6),
         t=slider("log loss → hinge, τ", 0, 1, 0, 0.02, play=True),
@@ -137,8 +137,8 @@ def cost_tradeoff() -> Lab:
 
     return Lab(
         setup,
-        "Left: the SVM's boundary on the penguins, between dashed lines at z = −1 and z = 1. "
-        "Right: the sum of hinges and the penalty term against C. One falls as the other rises.",
+        "First: the SVM's boundary on the penguins, between dashed lines at z = −1 and z = 1. "
+        "Second: the sum of hinges and the penalty term against C. One falls as the other rises.",
         C=price,
     )
 
@@ -184,7 +184,7 @@ def subgradient_descent(subgradient: Function | None = None) -> Lab:
     return streets.training_lab(
         trainee,
         setup,
-        "Subgradient descent on two penguin species. Left: its boundary beside the exact one. "
-        "Right: its cost at each step so far, closing in on the lowest.",
+        "Subgradient descent on two penguin species. First: its boundary beside the exact one. "
+        "Second: its cost at each step so far, closing in on the lowest.",
         C=0.1,
     )

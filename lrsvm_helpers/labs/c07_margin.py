@@ -175,7 +175,7 @@ def train_svm(step: Function | None = None) -> Lab:
     return streets.training_lab(
         trainee,
         setup,
-        "Left: a street in training between two penguin species, with a ring on each bird that "
-        "pushes on it. Right: how many birds pushed at each step so far.",
+        "First: a street in training between two penguin species, with a ring on each bird that "
+        "pushes on it. Second: how many birds pushed at each step so far.",
         C=0.1,
     )

@@ -92,8 +92,8 @@ def degree_and_c() -> Lab:
 
     return Lab(
         setup,
-        "Left: a boundary fitted to 80 noisy points, and the wave that they really follow. Right: "
-        "its error against C, on those points and on 400 others.",
+        "First: a boundary fitted to 80 noisy points, and the wave that they really follow. "
+        "Second: its error against C, on those points and on 400 others.",
         size=(7, 3.5),
         degree=slider("degree", degrees[0], degrees[-1], 1, 1, play=True),
         C=price,
@@ -152,8 +152,8 @@ def five_folds() -> Lab:
 
     return Lab(
         setup,
-        "Left: a boundary trained on four folds, and the points of the fifth that judge it. Right: "
-        "five rounds, each holding out a different fold, with a cross for each mistake so far.",
+        "First: a boundary trained on four folds, and the points of the fifth that judge it. "
+        "Second: five rounds, each holding out another fold, with a cross for each mistake so far.",
         size=(7, 3.5),
         fold=slider("held-out fold", 0, 4, 0, 1, play=True),
         C=log_slider("price of error C", 0.001, 1000, 10, per_decade=1),

@@ -123,7 +123,7 @@ def threshold(result: "Comparison") -> Lab:
 
     return Lab(
         setup,
-        "Left: the probabilities given to each class, with a line at the threshold. Right: the "
+        "First: the probabilities given to each class, with a line at the threshold. Second: the "
         "ROC curve, with a dot for that threshold.",
         cut=log_slider("threshold", low, 0.99, 0.5) if rare else even,
     )

@@ -67,8 +67,8 @@ def price_of_a_rule() -> Lab:
 
     return Lab(
         setup,
-        "Left: the cost of a two-point SVM, and the same bowl tilted by a fine for breaking the "
-        "rule. Right: the height of the tilted bowl's bottom, at each price up to this one.",
+        "First: the cost of a two-point SVM, and the same bowl tilted by a fine for breaking the "
+        "rule. Second: the height of the tilted bowl's bottom, at each price up to this one.",
         alpha=slider("price α", 0, 1, 0.15, 0.01),
     )
 
@@ -118,7 +118,7 @@ def forces() -> Lab:
 
     return Lab(
         setup,
-        "Left: twelve points and their street, with an arrow for each point's push on it. Right: "
+        "First: twelve points and their street, with an arrow for each point's push on it. Second: "
         "each point's force against its signed score. They all lie on one step.",
         C=streets.c_slider(0.02, 0.5, 0.5),
         x1=slider("A's x₁", 0, 8.5, 6.5, 0.1),
@@ -180,7 +180,7 @@ def smo_steps() -> Lab:
 
     return Lab(
         setup,
-        "Left: twelve numbered points, the pair that SMO last changed, and the street so far. "
-        "Right: the bias that each row wants, with a band that shows how far they disagree.",
+        "First: twelve numbered points, the pair that SMO last changed, and the street so far. "
+        "Second: the bias that each row wants, with a band that shows how far they disagree.",
         step=slider("step", 0, len(history) - 1, 1, 1, play=True),
     )

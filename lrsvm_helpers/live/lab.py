@@ -3,6 +3,7 @@
 import inspect
 from base64 import b64encode
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -228,11 +229,17 @@ class _Picture(Lab):
         return PictureView(self)
 
 
+# The website's build sets this to a list, which then gets each picture in place of a notebook.
+gallery: ContextVar[list[Lab] | None] = ContextVar("gallery", default=None)
+
+
 def picture(setup: Setup, description: str, size: tuple[float, float] = (7, 2.75)) -> None:
     """Show what setup(fig) draws, with no controls."""
+    shown = _Picture(setup, description, size)
+    if (kept := gallery.get()) is not None:
+        return kept.append(shown)
     from .notebook import core_only
 
-    shown = _Picture(setup, description, size)
     data, metadata = _bundle(shown.still(), description, shown.figure)
     if core_only():  # nothing would report the width
         page.display(data, metadata=metadata)

@@ -36,7 +36,7 @@ class _Renderer(RendererSVG):
     def __init__(self, width: float, height: float) -> None:
         self.text = StringIO()
         super().__init__(width, height, self.text, metadata=_NO_METADATA)
-        self._boxes: dict[tuple[float, ...], int] = {}
+        self._boxes: dict[tuple[float, ...], str] = {}
         # matplotlib's own opening has a style sheet, which the page would compile at every frame.
         self.text.truncate(self.text.seek(0))
         self.text.write(
@@ -60,7 +60,8 @@ class _Renderer(RendererSVG):
         box = (0, 0, self.width, self.height) if rgbFace is None else None
         simplify = bool(box) and path.should_simplify
         path = path.cleaned(transform, True, box, simplify=simplify, curves=True)
-        self._write(gc, f'd="{_outline(path, self.height)}" {_paint(gc, rgbFace)}')
+        outline = _outline(path, self.height)
+        self.text.write(f'<path d="{outline}" {_paint(gc, rgbFace)}{self._clip(gc)}/>')
 
     def draw_markers(
         self,
@@ -85,18 +86,37 @@ class _Renderer(RendererSVG):
         # The last corner is given twice and left bare, since a lone point would be start and end.
         corners = _outline(Path(np.concatenate([places, places[-1:]])), self.height)
         marks = f'marker-start="url(#{name})" marker-mid="url(#{name})"'
-        self._write(gc, f'd="{corners}" fill="none" {marks}')
+        self.text.write(f'<path d="{corners}" fill="none" {marks}{self._clip(gc)}/>')
 
-    def _write(self, gc: GraphicsContextBase, attributes: str) -> None:
-        if clip := gc.get_clip_rectangle():
-            left, bottom, right, top = box = tuple(clip.get_points().ravel().tolist())
-            if box not in self._boxes:
-                self.text.write(
-                    f'<clipPath id="c{len(self._boxes)}"><path d="M{left:g} {self.height - top:g}'
-                    f'H{right:g}V{self.height - bottom:g}H{left:g}z"/></clipPath>'
-                )
-            attributes += f' clip-path="url(#c{self._boxes.setdefault(box, len(self._boxes))})"'
-        self.text.write(f"<path {attributes}/>")
+    def draw_path_collection(self, gc: GraphicsContextBase, *given: Any, **named: Any) -> None:
+        """Tiles that differ only in their corners and colour, as a surface's do, share a style."""
+        transform, paths, sizes, offsets, shift, faces, edges, widths, dashes = given[:9]
+        whole = transform.transform_path(Path.make_compound_path(*paths))
+        alike = len(edges) == len(widths) == len(dashes) == 1 and not len(sizes) and not _ornate(gc)
+        placed = np.isfinite(whole.vertices).all() and not shift.transform(offsets).any()
+        tiles = _outline(whole, self.height).split("M")[1:] if alike and placed else []
+        if not 0 < len(tiles) == len(faces) == len(paths):
+            return super().draw_path_collection(gc, *given, **named)
+        gc.set_foreground(tuple(edges[0]))
+        gc.set_linewidth(widths[0])
+        gc.set_dashes(*dashes[0])
+        self.text.write(f"<g {_paint(gc, None)}{self._clip(gc)}>")
+        for tile, face in zip(tiles, faces.tolist(), strict=True):
+            self.text.write(f'<path d="M{tile}" {_ink("fill", tuple(face), None)}/>')
+        self.text.write("</g>")
+
+    def _clip(self, gc: GraphicsContextBase) -> str:
+        """The attribute that keeps an element within its axes."""
+        if not (clip := gc.get_clip_rectangle()):
+            return ""
+        left, bottom, right, top = box = tuple(clip.get_points().ravel().tolist())
+        if box not in self._boxes:
+            self._boxes[box] = f"c{len(self._boxes)}"
+            self.text.write(
+                f'<clipPath id="{self._boxes[box]}"><path d="M{left:g} {self.height - top:g}'
+                f'H{right:g}V{self.height - bottom:g}H{left:g}z"/></clipPath>'
+            )
+        return f' clip-path="url(#{self._boxes[box]})"'
 
 
 def _ornate(gc: GraphicsContextBase) -> bool:
@@ -130,4 +150,6 @@ def _paint(gc: GraphicsContextBase, face: Any) -> str:
 @lru_cache(maxsize=500)
 def _ink(part: str, colour: Any, alpha: float | None) -> str:
     opacity = (*colour, 1)[3] if alpha is None else alpha
-    return f'{part}="{to_hex(colour)}"' + (f' {part}-opacity="{opacity:.3g}"' if opacity < 1 else "")
+    return f'{part}="{to_hex(colour)}"' + (
+        f' {part}-opacity="{opacity:.3g}"' if opacity < 1 else ""
+    )

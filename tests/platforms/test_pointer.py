@@ -22,7 +22,7 @@ from lrsvm_helpers.controls import log_slider, slider
 frames = []
 def draw(w, C, step):
     frames.append(step)
-    time.sleep(60 if w == 2 else 0.2 * (step < 100))
+    time.sleep(60 if w == 2 else 0.3 * (step < 100))
     return f"w {w} C {C} step {step} frames {len(frames)}."
 Lab(lambda fig: draw, "A slow lab.", w=slider("w", -2, 2, -1, 0.1),
     C=log_slider("C", 0.01, 1000, 1), step=slider("step", 0, 100, 100, 1, play=True))
@@ -67,8 +67,8 @@ def agree(page, twin):
     words = "".join(f"{label} {figure}" for label, figure in twin.figures.items())
     expect(page.locator(".lrsvm-readout")).to_have_text(words + twin.frame.words.text)
     page.wait_for_function(
-        "async svg => svg === await fetch(document.querySelectorAll('.lrsvm-picture img')[1].src)"
-        ".then(file => file.text(), () => '')",
+        "svg => { const wanted = document.createElement('div'); wanted.innerHTML = svg;"
+        "return wanted.innerHTML === document.querySelector('.lrsvm-glass').shadowRoot.innerHTML }",
         arg=twin.frame.moving.decode(),
     )
     # The backdrop gives the picture its shape, and loads by itself.
@@ -191,6 +191,18 @@ class TestControls:
         page.get_by_role("button", name="Reset").click(delay=300)
         expect(page.locator(".lrsvm-play .fa-play")).to_be_visible()
         expect(readout).to_contain_text("step 100")
+
+    def test_the_page_hears_that_python_is_busy_only_if_that_lasts(self, page, readout):
+        page.evaluate(
+            "jupyterapp.shell.currentWidget.sessionContext.statusChanged"
+            ".connect((_, status) => (window.heard ??= []).push(status))"
+        )
+        page.locator(KNOB).first.press("ArrowRight")
+        expect(readout).to_contain_text("w -0.9 ")
+        page.wait_for_timeout(400)
+        assert page.evaluate("window.heard") is None
+        page.locator(KNOB).last.press("Home")  # this frame takes its time
+        page.wait_for_function("String(window.heard) === 'busy,idle'")
 
     def test_the_stop_button_leaves_words(self, page, readout):
         page.locator(KNOB).first.press("End")

@@ -175,6 +175,23 @@ def test_the_main_slider_answers_before_python_and_other_moves_wait_faded(browse
         expect(shown.locator(".lrsvm-picture img").first).to_have_css("opacity", "1")
 
 
+def test_keys_go_as_far_as_on_the_browsers_own_slider(reader):
+    keys = ["Home", "ArrowLeft", *["ArrowRight"] * 3, "PageUp", "ArrowUp", "End", "PageDown"]
+    with reader(FIRST) as page:
+        shown, lab = live(part(page, "lab")), labs.fit_by_hand()
+        name, control = next(iter(lab.controls.items()))
+        track = row(shown, name).get_by_role("slider")
+        track.evaluate("track => document.body.append(track.cloneNode())")
+        native = page.locator("body > input[type=range]")
+        for slider in (native, track):
+            slider.focus()
+            for key in [*keys, "ArrowDown"]:  # with no wait for the frames
+                page.keyboard.press(key)
+        lab.set(**{name: control.steps[int(native.input_value())]})
+        assert readout(shown) == words(lab)
+        expect(track).to_have_value(native.input_value())
+
+
 @pytest.mark.parametrize("lost", [PYTHON, "**/pyodide.asm.wasm", "**/live/*.zip"])
 def test_without_python_the_page_says_so_and_goes_on(browser, site, lost):
     with tab(browser, site) as (page, _):

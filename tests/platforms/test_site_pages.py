@@ -65,6 +65,8 @@ def test_a_page_is_light_accessible_and_fits_a_phone(browser, site, site_folder,
         before_python(page, name)
         assert 50_000 < sum(sizes) < 1_000_000
         assert page.evaluate("document.documentElement.scrollWidth") == 360
+        for picture in page.locator(".picture img").all():  # shrunk, its text could not be read
+            assert picture.evaluate("image => image.naturalWidth < 2.2 * image.clientWidth")
         assert serious(page) == []
         assert faults == []
 
@@ -136,6 +138,7 @@ def test_a_handout_has_the_chapter_and_no_navigation(browser, site):
             page.evaluate("getComputedStyle(document.querySelector('h1')).color") == "rgb(0, 0, 0)"
         )
         expect(page.locator("article img").first).to_be_visible()
+        expect(page.locator(".lrsvm-glass svg").first).to_be_visible()
 
 
 def run_in_lite(page, name, until=None):

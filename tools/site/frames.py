@@ -4,6 +4,8 @@ import gzip
 import inspect
 import json
 from base64 import b64decode
+from contextlib import redirect_stdout
+from io import StringIO
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +14,9 @@ import numpy as np
 
 from lrsvm_helpers import Lab
 from lrsvm_helpers.controls import Slider
+from lrsvm_helpers.live import cells
+from lrsvm_helpers.live.cells import Cell
+from lrsvm_helpers.live.lab import gallery
 from lrsvm_helpers.live.layers import PIXELS_PER_INCH
 from lrsvm_helpers.live.website import View
 
@@ -63,6 +68,18 @@ def reel(lab: Lab, narrow: bool, folder: Path) -> Reel:
     return Reel(
         f"live/{packed}", frames[0]["backdrop"], f"live/{moving}", (width, height), frames[0]
     )
+
+
+def narrow_pictures(source: list[Cell]) -> dict[str, bytes]:
+    """The pictures that the last cell shows, by their descriptions, as PNGs for a phone."""
+    pictures: list[Lab] = []
+    token = gallery.set(pictures)
+    with redirect_stdout(StringIO()):
+        cells.run(source)
+    gallery.reset(token)
+    for picture in pictures:
+        picture.resize(narrow=True)
+    return {picture.description: picture.still() for picture in pictures}
 
 
 def _changes(lab: Lab, name: str) -> bool:

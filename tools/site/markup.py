@@ -14,6 +14,7 @@ from lrsvm_helpers.live.page import as_html
 
 from .frames import Reel
 
+PHONE = "screen and (max-width: 551px)"
 _STATUS = '<div class="lrsvm-status" role="status"></div>'
 _REPLY = '<div class="lrsvm-reply" role="status"></div>'
 _TOOLS = {"0": "add ● class 0", "1": "add ▲ class 1", "null": "delete"}
@@ -31,7 +32,7 @@ def part(kind: str, about: dict[str, Any], inside: str) -> str:
 def lab(shown: Lab, wide: Reel, narrow: Reel) -> str:
     def layer(wide_file: str, narrow_file: str, alt: str) -> str:
         return (
-            f'<picture><source media="screen and (max-width: 551px)" srcset="{narrow_file}" '
+            f'<picture><source media="{PHONE}" srcset="{narrow_file}" '
             f'width="{narrow.size[0]}" height="{narrow.size[1]}">'
             f'<img src="{wide_file}" width="{wide.size[0]}" height="{wide.size[1]}" '
             f'loading="lazy" alt="{escape(alt)}"></picture>'

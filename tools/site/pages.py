@@ -11,8 +11,13 @@ from pathlib import Path
 from nbformat import NotebookNode
 from PIL import Image
 
-from ..cells import COLAB_LINK, digest, has_tag
+from lrsvm_helpers.live.cells import Cell
+
+from ..cells import COLAB_LINK, has_tag
+from .bundle import keep
+from .frames import narrow_pictures
 from .live import Part
+from .markup import PHONE
 
 LINK = r"\[(?P<words>[^\[\]]+)\]\((?!https?:)(?P<file>[^)#]*)(?P<heading>#[^)]*)?\)"
 VERBATIM = r"(?s:(`+|\$\$?).*?\1)"  # code and maths, where a[i](x) is no link
@@ -23,20 +28,25 @@ FORM = "Workbench("
 
 def chapter(notebook: NotebookNode, parts: Mapping[str, Part], site: Path, lite: str) -> str:
     """The page of one notebook. Its pictures go into `site`; `lite` opens it as a notebook."""
-    blocks = []
+    blocks, code = [], []
     for cell in notebook.cells:
+        if cell.cell_type == "code":
+            code.append(Cell(cell.id, cell.source))
         if has_tag(cell, "setup") or has_tag(cell, "notebook-only"):
             continue
         if cell.cell_type == "markdown":
             blocks.append(re.sub(f"{COLAB_LINK}|{NEXT}", "", cell.source))
         elif part := parts.get(cell.id):
-            printed = [_output(out, site) for out in cell.outputs if part.code and "text" in out]
+            printed = [_output(out) for out in cell.outputs if part.code and "text" in out]
             blocks += [fenced("python", taught(part.code)), *printed, raw(part.html)]
         elif FORM in cell.source:
             blocks.append(_way_to_the_form(lite))
         else:
             blocks.append(fenced("python", taught(cell.source)))
-            blocks += [_output(output, site) for output in cell.outputs]
+            narrow = narrow_pictures(code) if "labs.show_" in cell.source else {}
+            for output in cell.outputs:
+                drawn = "image/png" in output.get("data", {})
+                blocks.append(_picture(output, narrow, site) if drawn else _output(output))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -74,23 +84,24 @@ def raw(markup: str) -> str:
     return fenced("{raw} html", markup)
 
 
-def _output(output: NotebookNode, site: Path) -> str:
+def _output(output: NotebookNode) -> str:
     data = output.get("data") or {"text/plain": output.text}
-    if "image/png" in data:
-        return raw(_picture(b64decode(data["image/png"]), output.metadata["image/png"], site))
     if "text/markdown" in data:
         return data["text/markdown"]
     return raw(f'<pre class="printed">{html.escape(data["text/plain"].rstrip())}</pre>')
 
 
-def _picture(png: bytes, shown: NotebookNode, site: Path) -> str:
-    name = f"pictures/{digest(png)}.png"
-    (site / name).parent.mkdir(exist_ok=True)
-    (site / name).write_bytes(png)
-    width, height = Image.open(BytesIO(png)).size
-    size = f'width="{shown.width}" height="{round(shown.width * height / width)}"'
-    image = f'<img src="{name}" alt="{html.escape(shown.alt)}" {size}>'
-    return f'<a class="picture" href="{name}">{image}</a>'  # a phone can open it larger
+def _picture(output: NotebookNode, narrow: Mapping[str, bytes], site: Path) -> str:
+    def file(png: bytes) -> str:
+        """Its address and size, as attributes. It has two pixels for each of the page's."""
+        width, height = Image.open(BytesIO(png)).size
+        name = keep(png, site / "pictures", ".png")
+        return f'"pictures/{name}" width="{width // 2}" height="{height // 2}"'
+
+    alt = output.metadata["image/png"].alt
+    phone = f'<source media="{PHONE}" srcset={file(narrow[alt])}>' if alt in narrow else ""
+    image = f'<img src={file(b64decode(output.data["image/png"]))} alt="{html.escape(alt)}">'
+    return raw(f'<picture class="picture">{phone}{image}</picture>')
 
 
 def _way_to_the_form(lite: str) -> str:
