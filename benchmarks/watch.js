@@ -39,7 +39,9 @@ addEventListener("keydown", begin, true);
 addEventListener("pointerdown", begin, true);
 addEventListener("pointerup", (event) => (log.released = event.timeStamp), true);
 panel.node.addEventListener("load", pictureArrived, true);
-const markup = /** @type {any} */ (Object.getOwnPropertyDescriptor(ShadowRoot.prototype, "innerHTML"));
+const markup = /** @type {any} */ (
+  Object.getOwnPropertyDescriptor(ShadowRoot.prototype, "innerHTML")
+);
 Object.defineProperty(ShadowRoot.prototype, "innerHTML", {
   set(svg) {
     markup.set.call(this, svg); // this is how the pointer layer shows a picture

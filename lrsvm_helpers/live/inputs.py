@@ -19,9 +19,10 @@ _TOOLS = {"add ● class 0": 0, "add ▲ class 1": 1, "delete": None}
 class Input(NamedTuple):
     widget: widgets.Widget
     show: Callable[[Any], None]  # makes the widget display this value
+    track: widgets.IntSlider | None = None
 
 
-class _Track(widgets.IntSlider):
+class _Track(widgets.IntSlider):  # type: ignore[misc]
     """A slider whose moves are not echoed to the page, where they would hold up the frame."""
 
     value = traitlets.CInt().tag(sync=True, echo_update=False)
@@ -66,7 +67,7 @@ def _slider(control: Slider, change: Change) -> Input:
         for counter in counters:
             counter.value = control.nearest(value)
 
-    return Input(widgets.HBox(parts).add_class("lrsvm-slider"), show)
+    return Input(widgets.HBox(parts).add_class("lrsvm-slider"), show, track)
 
 
 def _switch(control: Switch, change: Change) -> Input:

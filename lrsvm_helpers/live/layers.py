@@ -95,7 +95,7 @@ class Layers:
         try:
             with _drawing():
                 readout = self._draw(**values) if self._draw else None
-                return svg(self.added(), *self.figure.bbox.size.tolist()).encode(), readout
+                return svg(self.added(), *self.figure.bbox.size).encode(), readout
         except BaseException:
             self._clear()
             raise

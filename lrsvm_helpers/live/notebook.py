@@ -1,6 +1,7 @@
 """A lab in a notebook: ipywidgets that carry values to it and frames from it."""
 
 import html
+import re
 import sys
 from collections.abc import Callable
 from functools import cache, partial
@@ -30,10 +31,16 @@ def core_only() -> bool:
     return "google.colab" in sys.modules or widgets.__version__.startswith("7.")
 
 
+def _script(name: str) -> str:
+    """Less its imports, since anywidget takes a single module."""
+    return re.sub(r"(?m)^import .*", "", Path(__file__).with_name(name).read_text("utf-8"))
+
+
 class Pointer(anywidget.AnyWidget):
     """The layer that lies over the picture. Each event from it is answered by a new `frame`."""
 
-    _esm = Path(__file__).with_name("pointer.js").read_text("utf-8")
+    _esm = "".join(_script(name) for name in ("pointer.js", "inputs.js", "notebook.js"))
+    tracks: Any = traitlets.List().tag(sync=True)  # the model id of each slider
     frame: Any = traitlets.Dict().tag(sync=True)
 
 
@@ -49,7 +56,8 @@ class View:
         }
         self.backdrop, self.moving = widgets.Image(format="png"), widgets.Image(format="svg+xml")
         self.readout = widgets.HTML()
-        self.pointer = None if core_only() else Pointer()
+        tracks = [shown.track.model_id for shown in self.inputs.values() if shown.track]
+        self.pointer = None if core_only() else Pointer(tracks=tracks)
         if self.pointer:
             self.pointer.on_msg(lambda _, event, __: self._receive(event))
         layers = filter(None, [self.backdrop, self.pointer, self.moving])

@@ -21,8 +21,9 @@ const TRAVELLING = 2; // reports at once, so that Python draws a frame while the
  * @param {HTMLElement} layer
  * @param {(report: Report) => void} send
  * @param {AbortSignal} signal  ends it
+ * @param {(root: HTMLElement) => void} placed  is given the whole lab, once that is on the page
  */
-export function mount(layer, send, signal) {
+export function mount(layer, send, signal, placed) {
   const [areas, handles] = [0, 1].map(() => layer.appendChild(document.createElement("div")));
   layer.classList.add("lrsvm-pointer");
   /** @type {Targets} */
@@ -109,7 +110,7 @@ export function mount(layer, send, signal) {
   const sizes = new ResizeObserver(() => {
     if (!root && (root = layer.closest(".lrsvm-lab, .lrsvm-plain"))) {
       sizes.observe(root);
-      mendControls(root, signal);
+      placed(root);
     }
     if (!root?.clientWidth) return;
     const narrow = root.clientWidth < targets.narrowBelow;
@@ -165,71 +166,3 @@ function lay(parent, name, rows, before = []) {
     classList.add(name);
   });
 }
-
-/**
- * What ipywidgets leaves undone: a click on a track gives the slider the arrow keys, a click on a
- * number selects it, and a screen reader hears the number in place of the count of steps.
- * @param {HTMLElement} root
- * @param {AbortSignal} signal
- */
-function mendControls(root, signal) {
-  const options = { capture: true, signal };
-  const knob = ".noUi-handle, .ui-slider-handle";
-  /** The box in which a further click places the caret. @type {HTMLElement | null} */
-  let editing = null;
-
-  /** @param {Event} event */
-  function press(event) {
-    const target = /** @type {HTMLElement} */ (event.target);
-    if (target instanceof HTMLInputElement && target.type === "text" && target !== editing) {
-      event.preventDefault();
-      target.focus();
-      target.select();
-      editing = target;
-    }
-    const grip = target.closest(".slider-container")?.querySelector(knob);
-    // Later, since the notebook takes the focus for its cell during this event.
-    if (grip instanceof HTMLElement) setTimeout(() => grip.focus({ preventScroll: true }));
-    // Python pauses too, but a step that is already on its way would undo the reset.
-    if (target.closest(".lrsvm-reset")) {
-      for (const icon of root.querySelectorAll(".lrsvm-play .fa-pause"))
-        icon.parentElement?.click();
-    }
-  }
-
-  function name() {
-    for (const row of root.querySelectorAll(".lrsvm-slider")) {
-      const grip = row.querySelector(knob);
-      grip?.setAttribute("aria-label", row.querySelector("label")?.textContent ?? "");
-      grip?.setAttribute("aria-valuetext", row.querySelector("input")?.value ?? "");
-    }
-    for (const button of root.querySelectorAll(".lrsvm-play button")) {
-      const stops = button.querySelector(".fa-stop");
-      button.setAttribute("title", stops ? "Back to the start" : "Play or pause");
-    }
-  }
-
-  root.addEventListener("mousedown", press, options);
-  for (const end of ["change", "focusout"])
-    root.addEventListener(end, () => (editing = null), options);
-  root.addEventListener("focusin", name, options);
-  root.addEventListener("keyup", () => setTimeout(name, 200), options);
-  name();
-}
-
-export default {
-  /** @param {{model: import("@anywidget/types").AnyModel, el: HTMLElement}} view */
-  render({ model, el }) {
-    const life = new AbortController();
-    const show = mount(el, (report) => model.send(report), life.signal);
-    const paint = glass(el);
-    function update() {
-      const { moving, targets } = model.get("frame");
-      paint(moving);
-      show(targets);
-    }
-    model.on("change:frame", update);
-    update();
-    return () => life.abort();
-  },
-};

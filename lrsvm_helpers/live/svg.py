@@ -14,6 +14,7 @@ from matplotlib.colors import to_hex
 from matplotlib.path import Path
 from matplotlib.transforms import Transform
 
+_Matplotlibs: Any = RendererSVG  # its methods have no annotations
 _NO_METADATA: Any = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 # What to write for a vertex, by its code in a Path. The last two take a place and drop it.
 _STEPS = {code: f"{letter}%.2f %.2f" for code, letter in enumerate("MLQC", 1)}
@@ -30,7 +31,7 @@ def svg(artists: Iterable[Artist], width: float, height: float) -> str:
     return renderer.text.getvalue()
 
 
-class _Renderer(RendererSVG):
+class _Renderer(_Matplotlibs):  # type: ignore[misc]
     """Writes plain lines, fills and markers itself, and leaves all else to matplotlib."""
 
     def __init__(self, width: float, height: float) -> None:
@@ -142,7 +143,7 @@ def _paint(gc: GraphicsContextBase, face: Any) -> str:
     paint += f' {_ink("stroke", tuple(gc.get_rgb()), alpha)} stroke-width="{width:g}"'
     paint += f' stroke-linecap="{cap}" stroke-linejoin="{gc.get_joinstyle()}"'
     if dashes is not None:
-        lengths = " ".join(f"{length:g}" for length in dashes)
+        lengths = " ".join(f"{length:g}" for length in np.asarray(dashes))
         paint += f' stroke-dasharray="{lengths}" stroke-dashoffset="{offset:g}"'
     return paint
 

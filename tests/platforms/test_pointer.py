@@ -163,6 +163,16 @@ class TestControls:
         page.keyboard.press("ArrowLeft")
         expect(readout).to_contain_text("w 0.9 ")
 
+    def test_quick_keys_all_count_and_the_knob_follows(self, page, readout):
+        knob = page.locator(KNOB).first
+        knob.focus()
+        for key in ["Home", "ArrowLeft", *["ArrowRight"] * 7, "PageUp", "ArrowDown"]:
+            page.keyboard.press(key)
+        expect(readout).to_contain_text("w -1.0 ")  # as it began, so go one further
+        page.keyboard.press("ArrowUp")
+        expect(readout).to_contain_text("w -0.9 ")
+        expect(knob).to_have_attribute("aria-valuenow", "11.0")
+
     def test_typing_replaces_the_number_and_is_kept(self, page, readout):
         w, C, _ = page.locator(".lrsvm-number input").all()
         for typed in ("4", "44", "1000"):

@@ -1,5 +1,6 @@
 // A lab's native controls. They report steps and typed text; website.py says what those mean.
 
+import { KNOB_WAITS, stepAfter } from "../../lrsvm_helpers/live/inputs.js";
 import { find, findAll } from "./parts.js";
 
 /**
@@ -10,16 +11,6 @@ import { find, findAll } from "./parts.js";
  * @property {() => void} [pause]
  * @property {() => void} [unknown]  it has moved, and only Python knows to what number
  */
-
-const KNOB_WAITS = 50; // ms, at most, for its picture
-
-/** How many steps each key goes, as on any slider. @param {number} last */
-function strides(last) {
-  const page = Math.ceil(last / 10);
-  const on = Object.entries({ ArrowRight: 1, ArrowUp: 1, PageUp: page, End: last });
-  const back = Object.entries({ ArrowLeft: -1, ArrowDown: -1, PageDown: -page, Home: -last });
-  return new Map([...on, ...back]);
-}
 
 /** @param {HTMLElement} row @param {Change} change @returns {Input} */
 export function control(row, change) {
@@ -33,7 +24,7 @@ function slider(row, change) {
   const play = find(row, ".lrsvm-play");
   const last = Number(track.max);
   let typing = false;
-  /** Where keys have sent the knob, until it gets there. @type {number | undefined} */
+  /** Where keys have sent it, until the picture has caught up. @type {number | undefined} */
   let bound;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   let timer;
@@ -56,31 +47,22 @@ function slider(row, change) {
     }, 16);
   }
 
-  /**
-   * A key moves the knob together with the picture. Left to itself the browser would paint the
-   * knob at once, and the picture would then have to wait for the screen's next frame.
-   * @param {KeyboardEvent} event
-   */
+  /** @param {KeyboardEvent} event */
   function press(event) {
-    const stride = strides(last).get(event.key);
-    if (!stride || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
     const from = bound ?? track.valueAsNumber;
-    const step = Math.max(0, Math.min(last, from + stride));
+    const step = stepAfter(event, from, last);
+    if (step === undefined) return;
+    event.preventDefault();
     if (step === from) return;
     pause();
     change({ step: (bound = step) }, true);
-    setTimeout(() => bound === step && put(step), KNOB_WAITS);
-  }
-
-  /** @param {number} step */
-  function put(step) {
-    [track.value, bound] = [step, undefined];
+    setTimeout(() => bound === step && (track.value = step), KNOB_WAITS);
   }
 
   track.addEventListener("keydown", press);
   track.addEventListener("input", () => {
     pause();
+    bound = undefined;
     change({ step: track.valueAsNumber });
   });
   box.addEventListener("input", () => (typing = true));
@@ -95,7 +77,7 @@ function slider(row, change) {
     pause,
     unknown: () => (box.value = "…"),
     show({ step, text }, _, settled) {
-      if (settled) put(step);
+      if (settled) [track.value, bound] = [step, undefined];
       if (!typing) box.value = text;
       track.setAttribute("aria-valuetext", text);
     },

@@ -1,6 +1,7 @@
 // A lab. Until Python has opened it, the main slider and its handles show frames that were drawn at
 // build time. Any other move waits, with the picture faded.
 
+import { mendControls } from "../../lrsvm_helpers/live/inputs.js";
 import { mount } from "../../lrsvm_helpers/live/pointer.js";
 import { control } from "./controls.js";
 import { cellsTo, find, findAll, ranCode, showPython, whenNear } from "./parts.js";
@@ -39,6 +40,7 @@ export function lab(root, about) {
     rows.map((row) => [row.dataset.name, control(row, (to, byKey) => set(row, to, byKey))]),
   );
   const picture = screen(root);
+  const { signal } = new AbortController(); // a lab lasts as long as its page
   /** @type {Move[]} */
   const waiting = [];
   /** @type {Promise<Frame[]>[]} */
@@ -176,7 +178,7 @@ export function lab(root, about) {
     if (painted) {
       const settled = waiting.length + awaited === 0;
       for (const [name, input] of inputs) input.show(next.shown[name], next.state[name], settled);
-      lay ??= mount(layer, point, new AbortController().signal);
+      lay ??= mount(layer, point, signal, () => mendControls(root, signal));
     }
     if (frame) lay?.({ ...frame.targets, answered });
     const handles = findAll(layer, ".lrsvm-handle");
