@@ -79,6 +79,7 @@ def three_classes() -> Lab:
             else:
                 B = np.column_stack([fit_logistic(X, y == k, lam=1).beta for k in range(3)])
                 p = sigmoid(B[-1])
+            B = B.round(6)  # or rounding errors would choose between two clouds at one place
             _regions(left, B)
             for k, look in enumerate(_CLASSES):
                 plots.line(left, *X[y == k].T, **look)
