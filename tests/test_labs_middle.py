@@ -350,3 +350,13 @@ QUOTED = [  # what the chapters' "Try this" steps promise
 @pytest.mark.parametrize(("name", "values", "pattern"), QUOTED)
 def test_the_text_agrees_with_the_lab(name, values, pattern):
     assert re.search(pattern, lab_at(name, **values).readout, re.DOTALL)
+
+
+@pytest.mark.parametrize("softmax", [True, False])
+def test_of_clouds_at_one_place_the_first_class_wins_whatever_the_rounding(softmax):
+    for x in (-3, -1.3, 0.7, 2.9):
+        lab = lab_at("three_classes", softmax=softmax, across0=x, across1=x, up2=2, across2=-x)
+        (discs,), (triangles,), (crosses,) = (on(lab, 0, marker=shape) for shape in "o^x")
+        crossed = {tuple(point) for point in crosses}
+        assert {tuple(point) for point in triangles} <= crossed
+        assert len({tuple(point) for point in discs} & crossed) < 3

@@ -392,14 +392,3 @@ def test_the_reference_pages_alpha_for_stochastic_descent():
     settings = {"learning_rate": "constant", "eta0": 0.001, "tol": None, "random_state": 0}
     model = SGDClassifier("log_loss", alpha=lam / len(y), max_iter=2000, **settings).fit(X, y)
     assert np.allclose(beta_of(model), LOGISTIC.best(X, y, lam), atol=0.01)
-
-
-@pytest.mark.parametrize("softmax", [True, False])
-def test_of_clouds_at_one_place_the_first_class_wins_whatever_the_rounding(softmax):
-    for x in (-3, -1.3, 0.7, 2.9):
-        lab = lab_at("three_classes", softmax=softmax, across0=x, across1=x, up2=2, across2=-x)
-        crosses = [a.get_xydata() for a in lab.artists if getattr(a, "get_marker", str)() == "x"]
-        (discs,), (triangles,) = on(lab, 0, marker="o"), on(lab, 0, marker="^")
-        crossed = {tuple(point) for point in crosses[0]}
-        assert {tuple(point) for point in triangles} <= crossed
-        assert len({tuple(point) for point in discs} & crossed) < 3

@@ -111,8 +111,7 @@ def move(shown, lab, name):
     control, inputs = lab.controls[name], row(shown, name)
     if isinstance(control, Slider):
         now, count = control.nearest(lab.values[name]), len(control.steps)
-        # Each to its own share: with two clouds at one place, rounding would decide the classes.
-        step = count * (1 + list(lab.controls).index(name)) // (len(lab.controls) + 2)
+        step = count // 3
         step += step == now
         inputs.get_by_role("slider").fill(str(step))
     else:
