@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import openpyxl
 import pytest
-from made_up import file_of, rings, shifted
+from made_up import as_file, file_of, rings, shifted
 
 from lrsvm_helpers import compare, datasets, read_table
 
@@ -54,6 +54,14 @@ def test_a_value_far_from_the_training_rows_gets_a_remark():
     both = f"'island' is missing; 'body_mass_g' {far}"
     assert new.remarks == [f"'bill_depth_mm' {far}", "", both]
     assert f"'body_mass_g' {far}: line 4." in str(new)
+
+
+def test_a_code_for_a_gap_is_remarked_on_as_one():
+    data = shifted(400, 1, 200)
+    x = np.where(np.arange(400) % 12, data.X[:, 0], -999)
+    new = compare(read_table(as_file(x=x, y=data.y))).predict_file(b"x\n-999\n0.5\nNA\n")
+    assert new.remarks == ["'x' is -999, which marks a gap", "", "'x' is missing"]
+    assert new.probability[0] == new.probability[2]
 
 
 def test_the_threshold_and_the_model_can_be_chosen():

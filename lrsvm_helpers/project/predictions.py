@@ -13,6 +13,7 @@ import numpy as np
 
 from ..tables import NewRows
 from ..tables.words import some
+from .far_values import blanked
 
 if TYPE_CHECKING:
     from .comparison import Comparison
@@ -95,10 +96,15 @@ def remark_on_far_values(rows: NewRows, result: "Comparison") -> NewRows:
     """A typo or another unit gets a confident answer, so point at values that lie beyond the
     training rows by more than those rows' whole range."""
     low, high = result.train.X.min(axis=0), result.train.X.max(axis=0)
-    scaled = (rows.X - result.scale.mean) / result.scale.spread  # not reined in
+    X = blanked(rows.X, result.scale.codes)
+    scaled = (X - result.scale.mean) / result.scale.spread  # not reined in
     far = ((scaled < 2 * low - high) | (scaled > 2 * high - low)) & ~result.yes_or_no
-    said = (f"{f.column!r} is far outside the training rows' range" for f in result.features)
-    return rows._replace(remarks=rows.remarks | dict(zip(said, far.T, strict=True)))
+    remarks, names = dict(rows.remarks), [feature.column for feature in result.features]
+    for j, code in result.scale.codes:
+        remarks[f"{names[j]!r} is {code:.10g}, which marks a gap"] = rows.X[:, j] == code
+    for name, outside in zip(names, far.T, strict=True):
+        remarks[f"{name!r} is far outside the training rows' range"] = outside
+    return rows._replace(remarks=remarks)
 
 
 def _as_text(cell: str) -> str:
