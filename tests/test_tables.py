@@ -125,7 +125,7 @@ def test_what_is_left_out_is_noted(form, note):
         ("cp1252", "Größe in €", "nein", "ja"),
         ("cp1252", "température", "décès", "survie"),
         *[("cp1252", name, "non", "oui") for name in ("préféré", "l’été", "Größe", "Pontuação")],
-        ("utf-8", "PRÉFÉRÉ", "no", "yes"),
+        *[("utf-8", name, "0", "1") for name in ("PRÉFÉRÉ", "Préféré")],
         ("gbk", "使用App数", "no", "yes"),
     ],
 )
@@ -678,3 +678,9 @@ def test_importing_loads_no_heavy_library():
     heavy = "{'scipy', 'sklearn', 'pandas', 'charset_normalizer', 'python_calamine'}"
     code = f"import sys, lrsvm_helpers.tables; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_category_typed_with_a_stop_or_in_wide_letters_is_the_same_one():
+    towns = ["Oslo", "Rome", "Rome.", "\uff32\uff4f\uff4d\uff45", "Oslo", "rome"]
+    data = read("town,y\n" + "".join(f"{town},{i % 2}\n" for i, town in enumerate(towns)))
+    assert (data.feature_names, data.X.ravel().tolist()) == (("town = Rome",), [0, 1, 1, 1, 0, 1])

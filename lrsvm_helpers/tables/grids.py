@@ -88,7 +88,8 @@ def _decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     from charset_normalizer import from_bytes
 
     candidates = [re.sub(r"(?i).sig$", "", encoding)] if encoding else ENCODINGS
-    best = from_bytes(data, cp_isolation=candidates, **TUNING).best()
+    fits = from_bytes(data, cp_isolation=candidates, **TUNING)  # the likeliest first
+    best = min(fits, key=lambda fit: fit.encoding != "utf_8", default=None)
     if best is None or "\0" in str(best):
         advice = "Save it as UTF-8 CSV, or pass its encoding=, such as 'gbk' or 'cp932'."
         raise ValueError(f"The file has bytes that are not text in {some(candidates)}. {advice}")

@@ -19,8 +19,8 @@ def spelling(cell: str) -> str:
 
 
 def key(cell: str) -> str:
-    """Equal for cells that mean the same, such as yes, Yes and YES."""
-    return spelling(cell).casefold()
+    """Equal for cells that mean the same, such as yes, YES, "Yes." and full-width letters."""
+    return re.sub(r"(?<=\w)\.$", "", unicodedata.normalize("NFKC", spelling(cell)).casefold())
 
 
 def keys(cell: str) -> list[str]:
