@@ -2,6 +2,7 @@
 
 import argparse
 import warnings
+from collections.abc import Callable
 from functools import partial
 from itertools import product
 from statistics import geometric_mean
@@ -72,7 +73,7 @@ def against_kernel_svc(seed: int) -> list[float]:
     ]
 
 
-def against_kernel_svc_on_a_rare_class(seed: int) -> list[float]:
+def against_kernel_svc_on_a_rare_class(seed: int, tol: float = 1e-3) -> list[float]:
     """Nine in ten of class 1 are relabelled. The dual is then all but flat: our worst kind."""
     row(*KERNEL_HEADER)
     cases: list[tuple[int, str, float]] = [(2, "rbf", 1), (2, "narrow", 1), (3, "wide", 0.1)]
@@ -80,18 +81,18 @@ def against_kernel_svc_on_a_rare_class(seed: int) -> list[float]:
     ratios = []
     for m, (n, name, C) in product([1000, 5000], cases):
         X, y = problem(m, n, seed=seed)
-        ratios.append(_race_kernel(X, y * (np.arange(m) % 10 == 0), name, C))
+        ratios.append(_race_kernel(X, y * (np.arange(m) % 10 == 0), name, C, tol))
     return ratios
 
 
-def _race_kernel(X: np.ndarray, y: np.ndarray, name: str, C: float) -> float:
+def _race_kernel(X: np.ndarray, y: np.ndarray, name: str, C: float, tol: float = 1e-3) -> float:
     if name.startswith("degree"):
         kernel = polynomial_kernel(int(name[-1]))
         settings: dict[str, Any] = {"kernel": "poly", "degree": int(name[-1]), "coef0": 1}
-        rival = SVC(C=C, gamma=1, max_iter=KERNEL_CAP, **settings)
+        rival = SVC(C=C, gamma=1, tol=tol, max_iter=KERNEL_CAP, **settings)
     else:
         gamma = {"wide": 0.1, "rbf": 1, "narrow": 10}[name] / X.shape[1]
-        kernel, rival = rbf_kernel(gamma), SVC(C=C, gamma=gamma, max_iter=KERNEL_CAP)
+        kernel, rival = rbf_kernel(gamma), SVC(C=C, gamma=gamma, tol=tol, max_iter=KERNEL_CAP)
     fits = []
     ours = seconds(lambda: fits.append(fit_svm(X, y, C, kernel=kernel)))
     theirs = seconds(partial(rival.fit, X, y))
@@ -124,11 +125,12 @@ def against_logistic_regression(seed: int) -> list[float]:
 
 
 if __name__ == "__main__":
-    parts = {
+    parts: dict[str, Callable[[int], list[float]]] = {
         "svm": against_svc,
         "long": against_linear_svc,
         "kernel": against_kernel_svc,
         "rare": against_kernel_svc_on_a_rare_class,
+        "rare-exact": partial(against_kernel_svc_on_a_rare_class, tol=1e-7),
         "logistic": against_logistic_regression,
     }
     parser = argparse.ArgumentParser()
