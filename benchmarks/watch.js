@@ -5,6 +5,7 @@ const page = /** @type {any} */ (window);
 const panel = page.jupyterapp.shell.currentWidget;
 const kernel = panel.sessionContext.session.kernel;
 const log = { pressed: 0, released: 0, painted: [0], pictures: 0, bytes: 0 };
+let readout = "";
 let [painting, pictured, updated, heard, unpainted] = [false, false, false, 0, 0];
 
 /** Answers that arrive before the same paint are one frame. */
@@ -63,7 +64,10 @@ kernel.iopubMessage.connect((/** @type {unknown} */ _, /** @type {any} */ messag
   const { data, execution_state: state } = message.content;
   heard = performance.now();
   pictured ||= message.buffers?.length > 0 || message.header.msg_type === "display_data";
-  pictured ||= data?.state?.frame !== undefined;
+  if (data?.state?.frame) {
+    if (data.state.frame.readout !== readout) arrived();
+    [pictured, readout] = [true, data.state.frame.readout];
+  }
   updated ||= data?.method === "update" && "value" in data.state;
   if (state === "idle" && updated && !pictured) arrived();
   if (state) pictured = updated = false;

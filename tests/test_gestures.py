@@ -116,7 +116,7 @@ def test_a_full_playground_says_so_and_still_answers_the_page():
     lab, _ = playground()
     lab.set(rows=[(0, 0, 0)] * MOST_POINTS)
     lab.view.pointer._handle_custom_msg({"tap": [0.6, 0.1]}, [])
-    assert f"room for {MOST_POINTS} points" in lab.view.readout.value
+    assert f"room for {MOST_POINTS} points" in lab.view.pointer.frame["readout"]
     assert lab.view.pointer.frame["targets"]["answered"] == 1
 
 

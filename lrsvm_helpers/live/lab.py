@@ -20,7 +20,7 @@ from .readout import Readout
 if TYPE_CHECKING:
     from .notebook import View
 
-EMPTY = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
+_EMPTY = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
 _STILL = "This is a still picture. To bring it to life, choose Run All Cells in the Run menu."
 _INTERRUPTED = "You stopped this lab before it had drawn. Move a control to try again."
 
@@ -46,7 +46,7 @@ class Lab:
             raise TypeError("`size` is the figure's size. Give that control another name.")
         self.setup, self.description, self.size, self.controls = setup, description, size, controls
         self.narrow = False
-        self.frame = Frame(b"", EMPTY, Readout({}))
+        self.frame = Frame(b"", _EMPTY, Readout({}))
         self.error: BaseException | None = None
         self.handles: list[Handle] = []
         self.areas: list[Turn | Editable] = []
@@ -125,7 +125,7 @@ class Lab:
 
     def update(self) -> None:
         """Draw the frame for the present values."""
-        backdrop, moving = self.frame.backdrop, EMPTY
+        backdrop, moving = self.frame.backdrop, _EMPTY
         self.error, self.handles, self.areas = None, [], []
         try:
             layers = self._current()

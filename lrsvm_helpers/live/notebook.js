@@ -29,23 +29,27 @@ function sendKeysFirst(root, tracks, signal) {
 
 export default {
   /** @param {{model: import("@anywidget/types").AnyModel, el: HTMLElement}} view */
-  render({ model, el }) {
+  async render({ model, el }) {
     const life = new AbortController();
+    /** @type {string[]} */
+    const ids = model.get("ids");
+    /** @type {any[]} */
+    const [words, ...tracks] = await Promise.all(
+      ids.map((id) => model.widget_manager.get_model(id)),
+    );
 
     /** @param {HTMLElement} root */
-    async function placed(root) {
+    function placed(root) {
       mendControls(root, life.signal);
-      /** @type {string[]} */
-      const ids = model.get("tracks");
-      const tracks = await Promise.all(ids.map((id) => model.widget_manager.get_model(id)));
       sendKeysFirst(root, tracks, life.signal);
     }
 
     const show = mount(el, (report) => model.send(report), life.signal, placed);
     const paint = glass(el);
     function update() {
-      const { moving, targets } = model.get("frame");
+      const { moving, readout, targets } = model.get("frame");
       paint(moving);
+      words.set_state({ value: readout }); // only on the page: Python is not told
       show(targets);
     }
     model.on("change:frame", update);

@@ -16,7 +16,7 @@ from threadpoolctl import ThreadpoolController
 from ..controls import Control
 from . import inputs, page
 from .gestures import Gestures
-from .lab import EMPTY, Lab
+from .lab import Lab
 from .layers import PIXELS_PER_INCH
 
 _libraries = cache(ThreadpoolController)
@@ -40,7 +40,7 @@ class Pointer(anywidget.AnyWidget):
     """The layer that lies over the picture. Each event from it is answered by a new `frame`."""
 
     _esm = "".join(_script(name) for name in ("pointer.js", "inputs.js", "notebook.js"))
-    tracks: Any = traitlets.List().tag(sync=True)  # the model id of each slider
+    ids: Any = traitlets.List().tag(sync=True)  # of the readout's model, and then each slider's
     frame: Any = traitlets.Dict().tag(sync=True)
 
 
@@ -56,8 +56,8 @@ class View:
         }
         self.backdrop, self.moving = widgets.Image(format="png"), widgets.Image(format="svg+xml")
         self.readout = widgets.HTML()
-        tracks = [shown.track.model_id for shown in self.inputs.values() if shown.track]
-        self.pointer = None if core_only() else Pointer(tracks=tracks)
+        known = filter(None, [self.readout, *(shown.track for shown in self.inputs.values())])
+        self.pointer = None if core_only() else Pointer(ids=[part.model_id for part in known])
         if self.pointer:
             self.pointer.on_msg(lambda _, event, __: self._receive(event))
         layers = filter(None, [self.backdrop, self.pointer, self.moving])
@@ -71,20 +71,22 @@ class View:
 
     def show(self, complaint: str = "") -> None:
         """Send whatever has changed, the picture first."""
-        frame, values = self.lab.frame, self.lab.values
+        lab, (backdrop, moving, words) = self.lab, self.lab.frame
+        note = page.as_html(complaint, page.BAD) if complaint else ""
+        readout = note + words.as_html(failed=lab.error is not None)
+        self.backdrop.value = backdrop
+        if self.pointer:
+            targets = {**self.gestures.targets(), "answered": self._answered}
+            self.pointer.frame = {"moving": moving.decode(), "readout": readout, "targets": targets}
+        if not self._answered:  # a pointer layer that has spoken shows both, and far sooner
+            self.moving.value, self.readout.value = moving, readout
         self._showing = True
         try:
-            self.backdrop.value = frame.backdrop
-            self._offer()
-            # A pointer layer that has spoken shows the frame itself, far sooner than an image can.
-            self.moving.value = EMPTY if self._answered else frame.moving
-            note = page.as_html(complaint, page.BAD) if complaint else ""
-            self.readout.value = note + frame.words.as_html(failed=self.lab.error is not None)
             for name, shown in self.inputs.items():
-                shown.show(values[name])
+                shown.show(lab.values[name])
         finally:
             self._showing = False
-        self._picture.layout.max_width = "420px" if self.lab.narrow else None
+        self._picture.layout.max_width = "420px" if lab.narrow else None
 
     def close(self) -> None:
         self.lab.watchers.remove(self.show)
@@ -109,16 +111,11 @@ class View:
         if self.lab.outdated():
             self._do(self.lab.update)
 
-    def _offer(self) -> None:
-        if self.pointer:
-            targets = {**self.gestures.targets(), "answered": self._answered}
-            self.pointer.frame = {"moving": self.lab.frame.moving.decode(), "targets": targets}
-
     def _receive(self, event: dict[str, Any]) -> None:
         self._answered += 1
         self._do(partial(self.gestures.receive, event))
         if self.pointer and self.pointer.frame["targets"]["answered"] != self._answered:
-            self._offer()  # nothing moved, but the page waits to hear back
+            self.show()  # nothing moved, but the page waits to hear back
 
     def _change(self, name: str, get: Callable[[], Any]) -> None:
         if not self._showing:
