@@ -126,10 +126,10 @@ def _ornate(gc: GraphicsContextBase) -> bool:
 
 def _outline(path: Path, height: float) -> str:
     """SVG measures down from the top."""
-    codes = [1] + [2] * (len(path) - 1) if path.codes is None else np.asarray(path.codes).tolist()
+    codes = np.minimum(np.arange(len(path)) + 1, 2) if path.codes is None else path.codes
     places = (np.asarray(path.vertices) * (1, -1) + (0, height)).ravel().tolist()
-    steps = "".join(map(_STEPS.__getitem__, codes))
-    if max(set(codes) - {79}) > 2:
+    steps = "".join(map(_STEPS.__getitem__, np.asarray(codes).tolist()))
+    if "Q" in steps or "C" in steps:
         steps = _CURVE.sub(lambda m: " ".join(filter(None, m.groups())) + " ", steps)
     return steps % tuple(places)
 
@@ -151,6 +151,5 @@ def _paint(gc: GraphicsContextBase, face: Any) -> str:
 @lru_cache(maxsize=500)
 def _ink(part: str, colour: Any, alpha: float | None) -> str:
     opacity = (*colour, 1)[3] if alpha is None else alpha
-    return f'{part}="{to_hex(colour)}"' + (
-        f' {part}-opacity="{opacity:.3g}"' if opacity < 1 else ""
-    )
+    faint = f' {part}-opacity="{opacity:.3g}"' if opacity < 1 else ""
+    return f'{part}="{to_hex(colour)}"{faint}'

@@ -8,6 +8,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.patches import Circle, FancyBboxPatch, PathPatch
 from matplotlib.path import Path
+from matplotlib.text import Text
 from PIL import Image
 from scipy.ndimage import uniform_filter
 
@@ -16,6 +17,7 @@ from lrsvm_helpers import Lab
 from lrsvm_helpers.controls import Slider
 
 DPI = 192
+GRID = np.arange(11)
 SQUARE = np.array([[0, 0], [3, 0], [3, 3], [0, 3]])
 ARCH = Path(
     [(1, 1), (3, 9), (5, 1), (7, -3), (9, 5), (9, 9), (5, 9), (7, 6)], [1, *[3] * 4, 4, 4, 4]
@@ -46,6 +48,17 @@ DRAWINGS = {
     ),
     "scatter": lambda ax: ax.scatter([2, 5, 8], [2, 5, 3], [200, 900, 400], ["r", "g", "b"]),
     "an image": lambda ax: ax.imshow([[0, 1], [2, 3]], extent=(2, 8, 2, 8), aspect="auto"),
+    "contours": lambda ax: ax.contourf(GRID, GRID, np.outer(GRID, GRID), [5, 20, 60, 200, 300]),
+    "a mesh": lambda ax: ax.pcolormesh(GRID[2:6], GRID[2:6], np.eye(4)),
+    "arrows": lambda ax: ax.quiver([2, 6], [2, 6], [1, 1], [1, -1], scale=4, width=0.03),
+    "error bars": lambda ax: ax.errorbar([2, 6], [4, 5], 2, lw=4, capsize=6),
+    "empty things": lambda ax: [
+        *(draw([], []) for draw in (ax.plot, ax.scatter, ax.fill_between)),
+        ax.vlines([], [], []),
+        tiles(ax, []),
+        tiles(ax, [np.empty((0, 2))], fc="r"),
+        tiles(ax),
+    ],
     "tiles": tiles,
     "faint tiles": lambda ax: tiles(ax, alpha=0.4, ls="--"),
     "tiles with their own edges": lambda ax: tiles(ax, ec=["b", "r", "g"]),
@@ -79,7 +92,7 @@ def difference(page, lab):
     renderer = RendererAgg(width, height, DPI)
     for artist in lab.artists:
         artist.set_snap(False)
-        if not hasattr(artist, "get_text"):
+        if not isinstance(artist, Text):
             artist.draw(renderer)
     lab.figure.set_dpi(72)
     colours, alpha = np.split(np.array(renderer.buffer_rgba()) / 255, [3], axis=2)

@@ -214,6 +214,19 @@ class TestControls:
         page.locator(KNOB).last.press("Home")  # this frame takes its time
         page.wait_for_function("String(window.heard) === 'busy,idle'")
 
+    def test_a_second_view_opens_on_the_latest_frame_and_follows(self, page, readout):
+        page.locator(KNOB).first.press("ArrowRight")
+        expect(readout).to_contain_text("w -0.9 ")
+        page.evaluate("void jupyterapp.commands.execute('notebook:create-output-view')")
+        expect(readout).to_have_count(2)
+        expect(readout.last).to_contain_text("w -0.9 ")
+        expect(page.locator(".lrsvm-pointer")).to_have_count(2)
+        page.locator(".lrsvm-lab").last.locator(KNOB).first.press("ArrowRight")
+        expect(readout.first).to_contain_text("w -0.8 ")
+        page.locator(".lm-TabBar-tab", has_text="Output View").locator(
+            ".lm-TabBar-tabCloseIcon"
+        ).click()
+
     def test_the_stop_button_leaves_words(self, page, readout):
         page.locator(KNOB).first.press("End")
         page.wait_for_timeout(1500)
