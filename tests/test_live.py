@@ -114,7 +114,7 @@ def two_panels(fig):
 def test_a_picture_is_saved_wide_and_stacks_on_a_narrow_screen(monkeypatch):
     bundle, made = shown_picture(monkeypatch, two_panels)
     (root,) = (w for w in made if w.model_id == bundle[page.WIDGET_VIEW]["model_id"])
-    backdrop, _, pointer = root.children[0].children
+    backdrop, pointer, _ = root.children[0].children
     pointer._handle_custom_msg({"narrow": True}, [])
     saved, live = (Image.open(BytesIO(p)) for p in (b64decode(bundle["image/png"]), backdrop.value))
     assert saved.width > 2 * saved.height and live.height > live.width
