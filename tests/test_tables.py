@@ -1,5 +1,6 @@
 """read_table on files as people save them: the same Dataset, or a sentence that settles it."""
 
+import csv
 import datetime
 import io
 import subprocess
@@ -89,6 +90,7 @@ SAVED = {
     .replace("1100", "1.100")
     .replace("3400", "3.400"),
     "footnote": CLEAN + "\nSource: the laboratory\n",
+    "a count of rows": CLEAN + "\n(5 rows affected)\n",
     "pandas index": "".join(
         f"{i},{row}\n" for i, row in zip(["", 7, 2, 9, 4, 30], CLEAN.split(), strict=True)
     ),
@@ -204,9 +206,10 @@ def test_shipped_tables():
     assert (iris.y.sum(), iris.y[50], iris.class_names) == (50, 1, ("other", "versicolor"))
 
 
-@pytest.mark.parametrize("text", [BODY, "My results\n" + BODY, BODY.replace(",", " ")])
-def test_no_header(text):
-    data = read(text)
+@pytest.mark.parametrize("separator", ", ")
+@pytest.mark.parametrize("top", ["", "Results\n", "# made in May, by us, at home, alone\n"])
+def test_no_header(top, separator):
+    data = read(top + BODY.replace(",", separator))
     assert (data.X.tolist(), data.feature_names) == (X, ("column 1", "column 2"))
 
 
@@ -215,6 +218,24 @@ def test_two_columns_of_whole_numbers(separator):
     text = "5,0\n7,1\n3,100\n".replace(",", separator)
     for head in ("", f"x{separator}y\n"):
         assert read(head + text, positive=1).X.tolist() == [[5], [7], [3]]
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("title", ["", "Our survey\n"])
+@pytest.mark.parametrize("when", ["2024-01-05 10:00", "2024/01/05 3:01:11 PM GMT+1"])
+@pytest.mark.parametrize("remark", ["", "good", 'Long, but "fine".\nThank you'])
+def test_a_survey_with_times_and_remarks(separator, title, when, remark):
+    saved = io.StringIO()
+    rows = [[when, 20 + i % 7, i % 2, remark * (i % 3 == 0)] for i in range(60)]
+    csv.writer(saved, delimiter=separator).writerows([["Timestamp", "age", "y", "remark"], *rows])
+    data = read(title + saved.getvalue(), "y")
+    assert (data.X.tolist(), data.y.tolist()) == ([row[1:2] for row in rows], [0, 1] * 30)
+
+
+@pytest.mark.parametrize("separator", ";\t|")
+def test_a_comma_in_every_name_is_no_separator(separator):
+    rows = "".join(f"Smith, Mr. {i}{separator}{i}.5{separator}{i % 2}\n" for i in range(8))
+    assert read("Results, May\n" + rows).X.ravel().tolist() == [i + 0.5 for i in range(8)]
 
 
 def test_padded_tabs_beside_text_with_spaces():
@@ -276,6 +297,8 @@ def test_repeated_and_empty_names():
         ("1 2 1", ("2", "1")),
         ("TRUE False true", ("False", "TRUE")),
         ("ill not_ill ILL", ("not_ill", "ill")),
+        ("present absent present", ("absent", "present")),
+        ("tested_positive tested_negative tested_positive", ("tested_negative", "tested_positive")),
         ("Some None some", ("None", "Some")),
     ],
 )
@@ -327,6 +350,8 @@ def test_missing_cells():
         ("day", range(45300, 45317), "dates"),
         ("obs", ["", *range(2, 18)], "row numbers"),
         ("visit_date", [20240105, 20240106] * 8, "dates"),
+        ("Buchungstag", [20240105, 20241231] * 8, "dates"),
+        ("Ticket", [f"PC {i}" if i % 4 == 0 else 347 * i for i in range(80)], "identifiers"),
     ],
 )
 def test_columns_left_out(name, cells, reason):
@@ -339,6 +364,7 @@ def test_columns_left_out(name, cells, reason):
     ("name", "cells"),
     [
         ("income", range(21000, 38000, 1000)),
+        ("population", range(19_000_101, 21_000_000, 123_457)),
         ("age", range(20, 37)),
         ("glycaemic index", range(30, 81, 3)),
         ("acid", range(30, 81, 3)),
@@ -428,6 +454,7 @@ def test_one_hot():
     [
         "${}",
         "{}%",
+        "%{}",
         "{} kg",
         "{} €",
         "{} years",
@@ -452,6 +479,9 @@ def test_a_shared_unit_is_removed(form):
     [
         (['"$1,200"', "$950", '"$12,000"'], [1200, 950, 12000]),
         (["($3.00)", "$4.50", "-$1.25", "$(2.00)"], [-3, 4.5, -1.25, -2]),
+        (['"₹4,32,732"', '"₹1,20,00,000.50"', '"₹9,500"'], [432732, 12000000.5, 9500]),
+        ([" $4.50 ", " $-   ", " $(2.00)"], [4.5, 0, -2]),
+        (["4.50 €", " -   € ", "-2.00 €"], [4.5, 0, -2]),
         (["1 year", "23 years", "5 years"], [1, 23, 5]),
     ],
 )

@@ -11,15 +11,17 @@ import numpy as np
 from .words import key, spelling
 
 SPACERS = " \u00a0\u202f'’"
-# A number whose decimal mark is M. The other mark, T, may then separate thousands.
-_FORM = r"[-+−]?(?:(?:\d+|[1-9]\d{0,2}(?:[T]\d{3})+)(?:[M]\d*)?|[M]\d+)(?:[eE][-+]?\d+)?"
+# A number whose decimal mark is M. The other mark, T, may then separate thousands, or lakhs.
+_WHOLE = r"\d+|[1-9]\d{0,2}(?:[T]\d{3})+|[1-9]\d?(?:[T]\d\d)+[T]\d{3}"
+_FORM = rf"[-+−]?(?:(?:{_WHOLE})(?:[M]\d*)?|[M]\d+)(?:[eE][-+]?\d+)?"
 _POINT, _COMMA = (_FORM.replace("M", m).replace("T", t + SPACERS) for m, t in (".,", ",."))
 NUMBER = {".": re.compile(_POINT), ",": re.compile(_COMMA)}
 MONEY = r"[$¢-¥₠-₿￠-￦元]"
-# In front of a number only a currency is a unit: R$ 12, USD 12 and Rs. 12, but not Q1 or type 1.
-_BEFORE = rf"[A-Z]{{0,3}}{MONEY}+|[A-Z]{{3}} |(?!N[or]|ID)[A-Za-z]{{2}}\.? |\w+ (?=\d+[.,]\d)|"
+# In front of a number only a currency or % is a unit: R$ 12, USD 12 and Rs. 12, but not Q1.
+_BEFORE = rf"[A-Z]{{0,3}}{MONEY}+|%|[A-Z]{{3}} |(?!N[or]|ID)[A-Za-z]{{2}}\.? |\w+ (?=\d+[.,]\d)|"
 _AFTER = r"(?!(?:st|nd|rd|th)$)[^\d.,;\t|)][^\d,;\t|]{0,30}?(?:(?<=m)[23])?|"
 QUANTITY = re.compile(rf"([-−(]?)({_BEFORE})\s*(\(?)({_POINT}|{_COMMA})\s*({_AFTER})(\)?)")
+NIL = re.compile(rf"^-\s*(?={MONEY}$)|(?<={MONEY})\s*-$")  # a spreadsheet's accounting format for 0
 CODE = re.compile(r"^[A-Za-z]|\d(?:[a-z]|[A-Z]+)$")  # PC 17, 1a or 4WD
 UNCLEAR = "which could have decimals or thousands. Pass the file's mark: decimal='.' or ','."
 STRAY = (
@@ -48,7 +50,7 @@ class Values(NamedTuple):
 
 def split(cell: str) -> tuple[str, str]:
     """The number, if any, and the unit of 5, 5 kg, $5 or ($5), which is negative."""
-    if not (found := QUANTITY.fullmatch(cell)):
+    if not (found := QUANTITY.fullmatch(cell) or QUANTITY.fullmatch(NIL.sub("0", cell))):
         return "", ""
     sign, before, bracket, number, after, closed = found.groups()
     sign = "-" if "(" in sign + bracket and closed else sign + bracket
@@ -60,7 +62,8 @@ def holds_numbers(cells: Collection[str]) -> bool:
     units = {cell: unit for cell in cells for number, unit in [split(cell)] if number}
     short = [cell for cell in units if len(units[cell]) < 4 and not CODE.search(cell)]
     shared = max(Counter(units.values()).values(), default=0)
-    return shared > 0.85 * len(cells) or 2 * len(short) > len(cells)
+    codes = sum(bool(re.match(r"[A-Za-z].*\d", cell)) for cell in cells)  # too many to be strays
+    return shared > 0.85 * len(cells) or (2 * len(short) > len(cells) and codes <= 10)
 
 
 def marks_of(numbers: Collection[str]) -> set[str]:

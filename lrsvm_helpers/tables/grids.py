@@ -24,6 +24,8 @@ TOO_LARGE = "The file is over the limit of {}. Save a sample of its rows as CSV.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "gb2312"]
 # A table is not prose: judge by its first words, and rule no reading out for looking untidy.
 TUNING: dict[str, Any] = {"steps": 1, "chunk_size": 192, "threshold": 99, "language_threshold": 1}
+QUOTED = re.compile(r'(?<![^,;\t| \n])"(?:[^"]++|"")*+"')
+MIXED = re.compile(r'[;\t|"]|,(?! )|^[\d.]+ [-\d ]+$')  # but "Smith, Mr" is only prose
 UNSAVED = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
@@ -106,7 +108,8 @@ def _text(text: str) -> tuple[Records, int, str]:
     # The last comment on top may hold the names, so it stays unless it has quotation marks.
     if top := declared or re.match(r'(?:\s*# (?:.* ".*\n|.*\n(?=\s*#)))+', text):
         text = "\n" * top[0].count("\n") + text[top.end() :]
-    head = [line[:100_000] for line in text[:1_000_000].split("\n") if line.strip()][:100]
+    sample = QUOTED.sub('"x"', text[:1_000_000])  # a quoted cell may hold any mark, or many lines
+    head = [line[:100_000] for line in sample.split("\n") if line.strip()][:100]
     # One name above numbers such as 1,5 is a single column, as a file of new rows can be.
     single = head and all(split(line)[0] for line in head[1:])
     choices = [s for s in ";\t,| " if not single or s in ";" + head[0]]
@@ -116,12 +119,12 @@ def _text(text: str) -> tuple[Records, int, str]:
 
 def _tidiness(head: list[str], separator: str) -> float:
     """High if the separator gives rows of one width, whose cells hold no other separator."""
-    rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in head]
-    rows = [row[:-1] if len(row) > 2 and not row[-1] else row for row in rows]
+    lines = (line.strip(" ") for line in head)
+    rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
     width = mode(map(len, reversed(rows or [[]])))
-    cells = [cell.strip(" ") for row in rows if len(row) == width for cell in row[:50]]
-    mixed = [cell for cell in cells if re.search(r'[,;\t|"]|\d \d', cell) and not split(cell)[0]]
-    return (len(cells) - len(mixed) / 2) / min(width, 50) if width > 1 else 0
+    even = [[cell.strip(" ") for cell in row[:50]] for row in rows if len(row) == width > 1]
+    mixed = (any(MIXED.search(cell) and not split(cell)[0] for cell in row) for row in even)
+    return len(even) - sum(mixed) / 2
 
 
 def _records(text: str, separator: str) -> Records:

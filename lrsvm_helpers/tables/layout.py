@@ -74,8 +74,9 @@ def find_start(grid: Grid, header: bool | None, gaps: set[str]) -> tuple[int, bo
 
     def rank(i: int) -> tuple[int, ...]:
         """Names are words, fill the row, are no comment, and follow any empty line."""
-        words = set(numbers(i).values()) == {False} and header is not False
-        comment = rows[i][0].startswith("#" if words else "# ")
+        fits = usual <= filled[i] <= width or not rows[i][0].startswith("#")
+        words = set(numbers(i).values()) == {False} and fits and header is not False
+        comment = f"{rows[i][0]} ".startswith("#" if words else "# ")
         return words, filled[i] * (words and filled[i] <= width), not comment, grid.lines[i] - i
 
     top = [i for i in wide if filled[i] > usual / 2]
@@ -104,7 +105,7 @@ def find_end(grid: Grid, start: int) -> int:
     for i in range(len(grid.lines) - 1, start, -1):
         j, *others = np.flatnonzero(grid.cells[i] != "")
         total = says(TOTAL, word := grid.cells[i, j]) and word not in grid.cells[start + 1 : i, j]
-        if not total and (j or others or split(word)[0]):
+        if not total and (j or others or marks_of([word])):
             return i + 1
     return start + 1
 

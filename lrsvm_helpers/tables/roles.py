@@ -14,9 +14,10 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = (
     r"(?i)\d{1,4}([-/.])\d\d?\1\d{1,4}(?:$|[ T])|(?:19|20)\d\d(?:[-/]|[^ -~]+)\d\d?(?![ -~])"
     rf"|\d\d?:\d\d|\d\d?[-. ]+{_MONTH}[-., ]+\d\d|{_MONTH}[-. ]+\d\d"
+    r"|(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])$"
 )
 DATE_NAME = r"day|when|.*(?:(?<!to )\b(?:date|timestamp|datum|fecha)\b|日期).*"
-SERIAL_DATE = r"[2-5]\d{4}(?:[.,]\d+)?|(?:19|20)\d{6}|1\d{9}"  # a spreadsheet's, 20240131, Unix's
+SERIAL_DATE = r"[2-5]\d{4}(?:[.,]\d+)?|1\d{9}"  # a spreadsheet's, or Unix's
 MEMBER = "(?:patient|subject|participant|person|student|customer|user|account|sample|case|record)"
 NUMBERING = "(?:code|code number|number|num|no|nr|key)"
 ID_NAME = rf"id\b.*|.*\b(?:id|uuid)|{MEMBER}id|unnamed \d+|.*(?:编号|序号|学号).*"

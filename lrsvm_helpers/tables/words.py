@@ -8,7 +8,8 @@ from typing import Any
 
 PAGES = ("utf-8", "cp1250", "cp1251", "cp1252", "gbk", "cp932", "cp949", "cp950")
 YES = r"1|\+|y|yes|t|true|pos|positive|ja|wahr|oui|vrai|s[iíì]|sim|verdadero|да|是|有|阳性"
-NO = r"0|n|no|none|false|negative|nein|non|não|нет|否|(?:not?|non)[ _-].+|(?:[不非无未]|没有).*"
+NO = r"0|n|no|none|false|absent|nein|non|não|нет|否"
+NO += r"|(?:.+[ _-])?negative|(?:not?|non)[ _-].+|(?:[不非无未]|没有).*"
 
 
 def spelling(cell: str) -> str:
