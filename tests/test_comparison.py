@@ -328,6 +328,25 @@ def test_a_far_zero_stays_where_the_labels_cannot_tell():
     assert find_codes(x - 1, y) == (((0, -1),), ())
 
 
+def test_a_few_codes_that_fall_in_one_class_by_luck_are_still_gaps():
+    data = shifted(120, 1, 40)
+    x = 70 + 9 * data.X
+    x[np.flatnonzero(data.y == 0)[:7]] = -999
+    assert find_codes(x, data.y) == (((0, -999),), ())
+
+
+def test_a_far_value_that_looks_like_no_code_stays_where_the_labels_cannot_tell():
+    months, y = np.tile([6, 12, 18, 24, 360.0], 20)[:, None], np.arange(100) % 2
+    assert find_codes(months, y) == ((), ((0, 360),))
+
+
+def test_three_codes_side_by_side():
+    data = shifted(400, 1, 200, by=3)
+    x = (50 + 8 * data.X).round()
+    x[::13, 0] = np.resize([997, 998, 999], 31)
+    assert find_codes(x, data.y) == (((0, 997), (0, 998), (0, 999)), ())
+
+
 def test_ordinary_and_skewed_columns_are_left_alone():
     random = np.random.default_rng(0)
     for X in [

@@ -26,10 +26,13 @@ def limits(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return low, high
 
 
-def _top(ascending: np.ndarray, apart: float = 3) -> float:
-    """The last value before an empty stretch of `apart` times the width of the rest."""
+def _top(ascending: np.ndarray, apart: float = 3, few: int = 2) -> float:
+    """The last value before an empty stretch of `apart` times the width of the rest.
+
+    `few` values may lie beyond it, or up to five in a long column.
+    """
     count = len(ascending)
-    few = min(max(2, count // 50), 5, count - 2)
+    few = min(max(few, count // 50), 5, count - 2)
     end = ascending[-few - 1 :]
     width = end[:-1] - ascending[min(few, count // 4)]
     jumps = (end[1:] - end[:-1] > apart * width) & (width > 0)
@@ -39,8 +42,9 @@ def _top(ascending: np.ndarray, apart: float = 3) -> float:
 def find_codes(X: np.ndarray, y: np.ndarray) -> tuple[Codes, Codes]:
     """The far values that three rows or more share: those that mark a gap, and those that are real.
 
-    Such a value is real if its column tells more about the label with it than without it. Where
-    neither tells more than luck would, 0 is taken to be real and any other value a gap.
+    One that looks like a code, being negative or starting with 99, is a gap unless its column tells
+    more about the label with it than without it, by more than luck. Any other, such as 0 or a term
+    of 360 months, is real unless the column tells more without it.
     """
     gaps: list[tuple[int, float]] = []
     real: list[tuple[int, float]] = []
@@ -49,11 +53,14 @@ def find_codes(X: np.ndarray, y: np.ndarray) -> tuple[Codes, Codes]:
         if len(values) < 3:
             continue
         apart = 1 if len(values) >= 15 else 10  # a handful, such as doses, often lie far apart
-        beyond = (values < -_top(-values[::-1], apart)) | (values > _top(values, apart))
+        # Surveys have up to three codes side by side, such as 97, 98 and 99.
+        beyond = (values < -_top(-values[::-1], apart, 3)) | (values > _top(values, apart, 3))
         if len(far := values[beyond & (counts >= 3)]):
             without = np.where(np.isin(column, far), np.nan, column)
             kept, dropped = _link(column, y), _link(without, y)
-            is_real = dropped < max(kept, 2.5) if 0 in far else kept > max(dropped, 2.5)
+            coded = any(str(value).startswith(("-", "99")) for value in far)
+            # Squares of standard errors add up, as log-likelihoods do.
+            is_real = kept > np.hypot(dropped, 2.5) if coded else dropped < max(kept, 2.5)
             (real if is_real else gaps).extend((j, value) for value in far.tolist())
     return tuple(gaps), tuple(real)
 
