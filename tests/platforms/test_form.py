@@ -91,8 +91,9 @@ def test_an_awkward_file_to_a_download_in_a_narrow_window(server, tmp_path):
         doubt = bench.locator(".lrsvm-column").first
         expect(doubt).to_have_text("(automatic)featurecategoryidentifierleave outFlosse")
         doubt.locator("select").select_option(index=4)
-        expect(bench).to_contain_text("Check line 2, column “Schnabellänge <b>außen</b>”: 391")
+        expect(bench).to_contain_text("Left out 'Flosse': as asked.")
         press(bench, "Compare")
+        expect(bench).to_contain_text("Check line 2, column “Schnabellänge <b>außen</b>”: 391")
         expect(bench.locator(".lrsvm-lab")).to_have_count(2)
         predict = bench.locator(".lrsvm-predict")
         upload(predict, tmp_path / "neu.csv")
