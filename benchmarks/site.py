@@ -2,7 +2,7 @@
 
 FOLDER is a site built with --pyodide, so that every byte passes through the server here. That
 compresses and caches as GitHub Pages does. The parts are opening, slow (the same, over a slow
-link), weight and moves. Together they take about five minutes.
+link), weight and moves. Together they take about six minutes.
 """
 
 import gzip

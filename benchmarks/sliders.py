@@ -1,4 +1,4 @@
-"""Labs in JupyterLab and Chromium: `python -m benchmarks.sliders [LAB ...]`, about six minutes.
+"""Labs in JupyterLab and Chromium: `python -m benchmarks.sliders [LAB ...]`, about seven minutes.
 
 A move is timed from a key press on a slider until the new picture is painted. Frames are
 counted while the mouse sweeps a slider or a handle to and fro, sixty times a second.
