@@ -100,6 +100,8 @@ def test_no_link_is_dead(site_folder, name):
 def test_a_chapter_has_what_teaches_and_no_plumbing(site_folder, path):
     article = read(site_folder, path.stem).article
     cells = [c for c in nbformat.read(path, 4).cells if not has_tag(c, "notebook-only")]
+    # A picture on the site never changes, so it cannot show a reader's own function.
+    assert not any(re.search(r"labs\.show_\w+\(.*\bmy_", cell.source) for cell in cells)
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     assert len(article.select("h2")) == len(re.findall(r"(?m)^## ", prose))
     assert len(article.select(":is(.formula, .wide) > .katex-display")) == prose.count("$$") // 2
