@@ -63,9 +63,9 @@ def _slider(control: Slider, change: Change) -> Input:
         counter.observe(lambda moved: change(lambda: control.steps[moved.new]), "value")
 
     def show(value: float) -> None:
-        box.value = control.text(value)
+        box.value, step = control.text(value), control.nearest(value)
         for counter in counters:
-            counter.value = control.nearest(value)
+            counter.value = step
 
     return Input(widgets.HBox(parts).add_class("lrsvm-slider"), show, track)
 

@@ -80,10 +80,10 @@ class View:
             self.pointer.frame = {"moving": moving.decode(), "readout": readout, "targets": targets}
         if not self._answered:  # a pointer layer that has spoken shows both, and far sooner
             self.moving.value, self.readout.value = moving, readout
-        self._showing = True
+        values, self._showing = lab.values, True
         try:
             for name, shown in self.inputs.items():
-                shown.show(lab.values[name])
+                shown.show(values[name])
         finally:
             self._showing = False
         self._picture.layout.max_width = "420px" if lab.narrow else None

@@ -70,7 +70,8 @@ def read_table(
             f"Dropped {lost.sum():,} of {labelled.sum():,} rows for missing cells ({where}): "
             f"line {some(lines[lost])}. By class: {some(of)}."
         )
-    kept = features_of(used, complete := labelled & ~lost) or features
+    complete = labelled & ~lost
+    kept = (features_of(used, complete) or features) if lost.any() else features
     if lacking := sorted(used.keys() - {feature.column for feature in kept}):
         notes.append(f"X lacks {some(map(repr, lacking))}: it is constant in the rows with no gap.")
     names = tuple(feature.name for feature in kept)
