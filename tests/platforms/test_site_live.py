@@ -174,8 +174,11 @@ def test_the_main_slider_answers_before_python_and_other_moves_wait_faded(browse
         expect(shown.locator(".lrsvm-picture img").first).to_have_css("opacity", "1")
 
 
-def test_keys_go_as_far_as_on_the_browsers_own_slider(reader):
-    keys = ["Home", "ArrowLeft", *["ArrowRight"] * 3, "PageUp", "ArrowUp", "End", "PageDown"]
+@pytest.mark.parametrize(
+    "keys",
+    [["Home", "ArrowLeft", *["ArrowRight"] * 3, "PageUp", "ArrowUp"], ["End", "PageDown"]],
+)
+def test_keys_go_as_far_as_on_the_browsers_own_slider(reader, keys):
     with reader(FIRST) as page:
         shown, lab = live(part(page, "lab")), labs.fit_by_hand()
         name, control = next(iter(lab.controls.items()))
